@@ -1,0 +1,5 @@
+/** The failure that Gyre reports to its caller. */
+@NullMarked
+package dev.gyre.error;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package dev.gyre.internal.support;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** JSON trees to and from text. Malformed input throws Jackson's unchecked {@code JacksonException}. */
+public final class Json {
+    /** Above the 32 MB that a model request may hold, so that no legal image or document is refused here. */
+    private static final int MAX_STRING_LENGTH = 64 * 1024 * 1024;
+
+    public static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(MAX_STRING_LENGTH)
+                    .build())
+            .build());
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
+    public static <T> ArrayNode array(Iterable<T> items, Function<? super T, ? extends JsonNode> toJson) {
+        ArrayNode array = array();
+        items.forEach(item -> array.add(toJson.apply(item)));
+        return array;
+    }
+
+    public static ArrayNode strings(Iterable<String> items) {
+        return array(items, JsonNodeFactory.instance::stringNode);
+    }
+
+    /** Converts each element of an array. A missing node gives an empty list. */
+    public static <T> List<T> list(JsonNode array, Function<JsonNode, T> fromJson) {
+        List<T> items = new ArrayList<>(array.size());
+        array.forEach(element -> items.add(fromJson.apply(element)));
+        return Collections.unmodifiableList(items);
+    }
+
+    /** Returns the text of a field, or null if it is absent or not text. */
+    public static @Nullable String text(JsonNode object, String field) {
+        JsonNode value = object.path(field);
+        return value.isString() ? value.stringValue() : null;
+    }
+
+    public static JsonNode parse(String json) {
+        return MAPPER.readTree(json);
+    }
+
+    public static JsonNode parse(byte[] json) {
+        return MAPPER.readTree(json);
+    }
+
+    public static byte[] bytes(JsonNode json) {
+        return MAPPER.writeValueAsBytes(json);
+    }
+
+    public static String write(JsonNode json) {
+        return MAPPER.writeValueAsString(json);
+    }
+}

@@ -1,0 +1,5 @@
+/** Where conversations are kept. */
+@NullMarked
+package dev.gyre.session;
+
+import org.jspecify.annotations.NullMarked;
