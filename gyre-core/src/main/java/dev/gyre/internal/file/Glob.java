@@ -1,0 +1,172 @@
+package dev.gyre.internal.file;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import dev.gyre.error.GyreException;
+import java.util.List;
+
+/**
+ * A pattern for paths: {@code *}, {@code ?} and {@code [a-z]} within a name, and {@code **} for any number of names.
+ * Matching takes at most the product of the two lengths, whatever the pattern.
+ */
+public final class Glob {
+    private static final String ANY_NAMES = "**";
+    private static final int MAX_ALTERNATIVES = 1_000;
+
+    private final String[] parts;
+
+    private Glob(String[] parts) {
+        this.parts = parts;
+    }
+
+    /** Takes braces literally, as git does. A last {@code **} needs at least one name. */
+    public static Glob of(String pattern) {
+        String whole = pattern.endsWith("/**") ? pattern + "/*" : pattern;
+        return new Glob(Arrays.stream(whole.split("/"))
+                .filter(part -> !part.isEmpty() && !part.equals("."))
+                .toArray(String[]::new));
+    }
+
+    /** Takes a line of {@code .gitignore}, where a pattern without a slash matches at any depth. */
+    public static Glob floating(String pattern) {
+        return of(pattern.contains("/") ? pattern : "**/" + pattern);
+    }
+
+    /** Returns the patterns that braces stand for: {@code a.{b,c}} gives {@code a.b} and {@code a.c}. */
+    public static List<String> expandBraces(String pattern) {
+        List<String> done = new ArrayList<>();
+        Deque<String> open = new ArrayDeque<>(List.of(pattern));
+        while (!open.isEmpty()) {
+            String next = open.removeFirst();
+            List<Integer> marks = firstBraces(next);
+            if (marks.isEmpty()) {
+                done.add(next);
+            }
+            for (int i = 1; i < marks.size(); i++) {
+                open.add(next.substring(0, marks.getFirst())
+                        + next.substring(marks.get(i - 1) + 1, marks.get(i))
+                        + next.substring(marks.getLast() + 1));
+            }
+            if (done.size() + open.size() > MAX_ALTERNATIVES) {
+                throw new GyreException("The pattern has more than " + MAX_ALTERNATIVES + " alternatives.");
+            }
+        }
+        return done;
+    }
+
+    /** Returns whether the path made of the names from {@code first} on matches. */
+    public boolean matches(List<String> names, int first) {
+        int part = 0;
+        int name = first;
+        int retryPart = -1;
+        int retryName = 0;
+        while (name < names.size()) {
+            if (part < parts.length && parts[part].equals(ANY_NAMES)) {
+                retryPart = ++part;
+                retryName = name;
+            } else if (part < parts.length && matchesName(parts[part], names.get(name))) {
+                part++;
+                name++;
+            } else if (retryPart >= 0) {
+                part = retryPart;
+                name = ++retryName;
+            } else {
+                return false;
+            }
+        }
+        return part == parts.length;
+    }
+
+    /** Returns whether something inside this folder could match. */
+    public boolean reaches(List<String> folder) {
+        for (int i = 0; i < folder.size(); i++) {
+            if (i < parts.length && parts[i].equals(ANY_NAMES)) {
+                return true;
+            }
+            if (i >= parts.length - 1 || !matchesName(parts[i], folder.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the indexes of the first opening brace, its commas and its closing brace, or none. */
+    private static List<Integer> firstBraces(String pattern) {
+        List<Integer> marks = new ArrayList<>();
+        int depth = 0;
+        int at = 0;
+        while (at < pattern.length()) {
+            char c = pattern.charAt(at);
+            if ((c == '{' && ++depth == 1) || (c == ',' && depth == 1)) {
+                marks.add(at);
+            } else if (c == '}' && depth > 0 && --depth == 0) {
+                marks.add(at);
+                return marks;
+            }
+            at += c == '\\' ? 2 : 1;
+        }
+        return List.of();
+    }
+
+    /** Only the latest star is ever retried, which is enough and cannot blow up. */
+    private static boolean matchesName(String pattern, String name) {
+        int at = 0;
+        int index = 0;
+        int retryAt = -1;
+        int retryIndex = 0;
+        while (index < name.length()) {
+            if (at < pattern.length() && pattern.charAt(at) == '*') {
+                retryAt = ++at;
+                retryIndex = index;
+                continue;
+            }
+            int c = name.codePointAt(index);
+            int next = at < pattern.length() ? step(pattern, at, c) : -1;
+            if (next >= 0) {
+                at = next;
+                index += Character.charCount(c);
+            } else if (retryAt >= 0) {
+                at = retryAt;
+                index = ++retryIndex;
+            } else {
+                return false;
+            }
+        }
+        while (at < pattern.length() && pattern.charAt(at) == '*') {
+            at++;
+        }
+        return at == pattern.length();
+    }
+
+    /** Returns the index after the element at {@code at} if it matches {@code c}, or else -1. */
+    private static int step(String pattern, int at, int c) {
+        char first = pattern.charAt(at);
+        if (first == '?') {
+            return at + 1;
+        }
+        if (first == '[') {
+            boolean negated = pattern.startsWith("!", at + 1) || pattern.startsWith("^", at + 1);
+            int start = at + (negated ? 2 : 1);
+            int end = pattern.indexOf(']', start + 1);
+            if (end >= 0) {
+                return inSet(pattern, start, end, c) != negated ? end + 1 : -1;
+            }
+        }
+        int literal = first == '\\' && at + 1 < pattern.length() ? at + 1 : at;
+        return pattern.codePointAt(literal) == c ? literal + Character.charCount(c) : -1;
+    }
+
+    private static boolean inSet(String pattern, int start, int end, int c) {
+        int at = start;
+        while (at < end) {
+            int last = at + 2 < end && pattern.charAt(at + 1) == '-' ? at + 2 : at;
+            if (pattern.charAt(at) <= c && c <= pattern.charAt(last)) {
+                return true;
+            }
+            at = last + 1;
+        }
+        return false;
+    }
+}

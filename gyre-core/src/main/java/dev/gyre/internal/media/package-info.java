@@ -1,0 +1,5 @@
+/** Fits images and PDFs to what model APIs accept. */
+@NullMarked
+package dev.gyre.internal.media;
+
+import org.jspecify.annotations.NullMarked;

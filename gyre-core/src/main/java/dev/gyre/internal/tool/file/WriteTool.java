@@ -1,0 +1,48 @@
+package dev.gyre.internal.tool.file;
+
+import dev.gyre.tool.Action;
+import dev.gyre.internal.tool.Input;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import dev.gyre.tool.Tool;
+import dev.gyre.tool.ToolContext;
+import dev.gyre.message.ToolSpec;
+
+/** Creates a file, or gives one that the model knows a whole new text. */
+final class WriteTool implements Tool {
+    private static final ToolSpec SPEC = ToolSpec.of(
+            "Write",
+            "Creates a file and its folders, or replaces a file that you have read. To change a part, use Edit.",
+            """
+            {"type":"object","properties":{"file_path":{"type":"string"},"content":{"type":"string"}},
+            "required":["file_path","content"]}""");
+
+    private final FileChanges changes;
+
+    WriteTool(FileChanges changes) {
+        this.changes = changes;
+    }
+
+    @Override
+    public ToolSpec spec() {
+        return SPEC;
+    }
+
+    @Override
+    public Action prepare(ObjectNode json, ToolContext context) {
+        Input input = new Input(json);
+        Target target = Target.of(input, context.workspace());
+        String content = input.text("content");
+        return changes.action(target, context, before -> rewrite(before, content));
+    }
+
+    /** Content that spells out CRLF means its line ends. Any other takes the file's. */
+    private static String rewrite(@Nullable String before, String content) {
+        if (before == null || content.contains("\r\n")) {
+            return content;
+        }
+        Splicer splicer = new Splicer(before);
+        splicer.replace(0, splicer.plain().length(), content);
+        return splicer.finish();
+    }
+}
