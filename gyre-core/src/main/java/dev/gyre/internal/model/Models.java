@@ -1,0 +1,134 @@
+package dev.gyre.internal.model;
+
+import dev.gyre.internal.model.catalogue.Catalogue;
+import java.util.Collections;
+import dev.gyre.internal.model.wire.Endpoint;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.model.anthropic.Hosting;
+import dev.gyre.internal.model.http.Http;
+import dev.gyre.internal.model.wire.HttpModel;
+import dev.gyre.internal.model.wire.KeyedEndpoint;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import dev.gyre.internal.model.anthropic.MessagesApi;
+import dev.gyre.model.Model;
+import dev.gyre.model.ModelInfo;
+import dev.gyre.internal.model.catalogue.ModelName;
+import dev.gyre.internal.model.http.Network;
+import dev.gyre.internal.model.anthropic.Platform;
+import dev.gyre.internal.model.catalogue.Provider;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.gyre.internal.model.catalogue.Traits;
+import java.util.TreeSet;
+import java.net.URI;
+import dev.gyre.workspace.Workspace;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import dev.gyre.internal.model.catalogue.Provider.Quirk;
+
+/** Opens models by name. It is thread-safe, and holds the connections that all conversations share. */
+public final class Models implements AutoCloseable {
+    public static final String DEFAULT_MODEL = "claude-opus-5-6";
+
+    /** The window of a model that neither the catalogue nor its server tells. */
+    static final int ASSUMED_WINDOW = 128_000;
+
+    private static final List<String> CLOUDS = List.of("bedrock", "vertex", "foundry");
+
+    private final Http http = new Http();
+
+    /** Returns the names of the variables that hold a credential for any provider. Commands must not see them. */
+    public static Set<String> credentialVariables() {
+        Set<String> names = new TreeSet<>(List.of(KeyedEndpoint.TOKEN_VARIABLE, "AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID",
+                "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "GOOGLE_APPLICATION_CREDENTIALS", "ANTHROPIC_VERTEX_AUTH_TOKEN",
+                "ANTHROPIC_FOUNDRY_API_KEY", "ANTHROPIC_FOUNDRY_AUTH_TOKEN", "AZURE_CLIENT_SECRET"));
+        for (Provider provider : Provider.ALL) {
+            Collections.addAll(names, provider.keyVariable(), provider.headersVariable());
+        }
+        return names;
+    }
+
+    /** Returns a model for one conversation, without using the network. Throws a {@code GyreException} for a bad name. */
+    public Model open(String nameOrAlias, Workspace workspace, ModelSettings settings) {
+        Catalogue catalogue = new Catalogue(settings.models(), workspace);
+        boolean usual = nameOrAlias.equalsIgnoreCase("default") && !settings.models().has(nameOrAlias);
+        ModelName name = catalogue.resolve(usual ? DEFAULT_MODEL : nameOrAlias);
+        Provider provider = Provider.named(name.provider());
+        if (provider == null) {
+            return inCloud(name, workspace, catalogue);
+        }
+        Traits traits = catalogue.traits(name);
+        if (provider.dialect() == Provider.Dialect.MESSAGES) {
+            Hosting hosting = Hosting.direct(workspace, settings.apiKeyHelper());
+            boolean local = workspace.variable(provider.addressVariable()).isPresent();
+            return new HttpModel(http, Network.of(workspace), hosting.endpoint(), new MessagesApi(name, traits, hosting, catalogue),
+                    info(name, traits, provider, hosting.endpoint(), workspace, local));
+        }
+        return inOpenAiStyle(name, traits, provider, workspace);
+    }
+
+    private Model inOpenAiStyle(ModelName name, Traits traits, Provider provider, Workspace workspace) {
+        throw new GyreException("The provider " + provider.name() + " is not supported yet.");
+    }
+
+    private Supplier<ModelInfo> info(ModelName name, Traits traits, Provider provider, Endpoint endpoint, Workspace workspace, boolean mayAsk) {
+        if (mayAsk && traits.window() == 0) {
+            return new WindowProbe(http, workspace, provider, endpoint, name.id(), window -> traits.describe(name, provider.name(), window));
+        }
+        ModelInfo info = describe(name, traits);
+        return () -> info;
+    }
+
+    private Model inCloud(ModelName asked, Workspace workspace, Catalogue catalogue) {
+        Platform platform = platform(asked);
+        String id = asked.id().contains("/") ? asked.id() : catalogue.resolve(asked.id()).id();
+        ModelName name = new ModelName(platform.name(), platform.modelId(id));
+        Traits traits = catalogue.traits(name);
+        Hosting hosting = platform.host(name.id(), workspace);
+        ModelInfo listed = describe(name, traits);
+        ModelInfo info = new ModelInfo(listed.name(), listed.provider(), listed.window(), listed.maxOutput(), hosting.price(listed.prices()), listed.defersTools());
+        return new HttpModel(http, Network.of(workspace), hosting.endpoint(), new MessagesApi(name, traits, hosting, catalogue), () -> info);
+    }
+
+    private static Platform platform(ModelName name) {
+        for (Platform platform : ServiceLoader.load(Platform.class, Models.class.getClassLoader())) {
+            if (platform.name().equals(name.provider())) {
+                return platform;
+            }
+        }
+        if (CLOUDS.contains(name.provider())) {
+            throw new GyreException("The model " + name + " needs the module dev.gyre:gyre-cloud on the class path.");
+        }
+        String known = Stream.concat(Provider.ALL.stream().map(Provider::name), CLOUDS.stream()).collect(joining(", "));
+        throw new GyreException("Unknown provider '" + name.provider() + "' in the model '" + name + "'. Use one of: " + known + ".");
+    }
+
+    private static ModelInfo describe(ModelName name, Traits traits) {
+        // Claude reads its own signed blocks wherever it is served, so the clouds share Anthropic's tag.
+        Provider provider = requireNonNullElse(Provider.named(name.provider()), Provider.ANTHROPIC);
+        return traits.describe(name, provider.name(), traits.window() > 0 ? traits.window() : ASSUMED_WINDOW);
+    }
+
+    /** Lists the models that have an entry, without using the network. */
+    public List<ModelInfo> catalogue(Workspace workspace, ModelSettings settings) {
+        Catalogue catalogue = new Catalogue(settings.models(), workspace);
+        return catalogue.names().stream().map(name -> describe(name, catalogue.traits(name))).toList();
+    }
+
+    /** Does ahead of time the loading that a first request would wait for. It connects to nothing and never fails. */
+    public void warmUp(Workspace workspace) {
+        try {
+            http.warmUp(Network.of(workspace), URI.create(Provider.ANTHROPIC.address(workspace)));
+        } catch (GyreException e) {
+            System.getLogger(Models.class.getName()).log(Level.DEBUG, "The first request will report this", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.gyre.internal.model;
+
+import java.time.Duration;
+import dev.gyre.internal.model.wire.Endpoint;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.model.http.Http;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.function.IntFunction;
+import tools.jackson.core.JacksonException;
+import dev.gyre.internal.support.Json;
+import tools.jackson.databind.JsonNode;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Map;
+import dev.gyre.model.ModelInfo;
+import dev.gyre.internal.model.http.Network;
+import org.jspecify.annotations.Nullable;
+import dev.gyre.internal.model.catalogue.Provider;
+import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.internal.model.http.Request;
+import dev.gyre.internal.model.http.Response;
+import java.util.function.Supplier;
+import java.net.URI;
+import java.net.URLEncoder;
+import dev.gyre.workspace.Workspace;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.gyre.internal.model.catalogue.Provider.Quirk;
+
+/** Describes a model whose window only its server knows. It asks on first use, and only the server that it was given. */
+final class WindowProbe implements Supplier<ModelInfo> {
+    private static final System.Logger LOG = System.getLogger(WindowProbe.class.getName());
+    private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
+    private static final Duration LOADING_LIMIT = Duration.ofMinutes(5);
+    private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(10);
+    private static final int MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+    private static final int SMALLEST_OLLAMA_WINDOW = 4096;
+
+    private final Http http;
+    private final Workspace workspace;
+    private final Provider provider;
+    private final Endpoint endpoint;
+    private final String modelId;
+    private final IntFunction<ModelInfo> describe;
+    private final ReentrantLock lock = new ReentrantLock();
+    private @Nullable ModelInfo info;
+    private Instant askAgainAt = Instant.MIN;
+
+    WindowProbe(Http http, Workspace workspace, Provider provider, Endpoint endpoint, String modelId, IntFunction<ModelInfo> describe) {
+        this.http = http;
+        this.workspace = workspace;
+        this.provider = provider;
+        this.endpoint = endpoint;
+        this.modelId = modelId;
+        this.describe = describe;
+    }
+
+    @Override
+    public ModelInfo get() {
+        lock.lock();
+        try {
+            if (info == null || workspace.clock().instant().isAfter(askAgainAt)) {
+                int assumed = provider.has(Quirk.TRUNCATES_SILENTLY) ? SMALLEST_OLLAMA_WINDOW : Models.ASSUMED_WINDOW;
+                int window = ask();
+                info = describe.apply(window > 0 ? window : assumed);
+            }
+            return info;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns zero if the server does not tell. One that is not up yet is asked again later. */
+    private int ask() {
+        try {
+            String address = provider.address(workspace);
+            String root = address.replaceFirst("/v1$", "");
+            askAgainAt = Instant.MAX;
+            return provider.has(Quirk.TRUNCATES_SILENTLY) ? askOllama(root) : askList(address, root);
+        } catch (IOException | GyreException e) {
+            LOG.log(Level.DEBUG, "Could not learn the window of " + modelId, e);
+            askAgainAt = workspace.clock().instant().plus(ASK_AGAIN_AFTER);
+            return 0;
+        }
+    }
+
+    private int askList(String address, String root) throws IOException {
+        String list = address + (provider.dialect() == Provider.Dialect.MESSAGES ? "/v1/models" : "/models");
+        boolean llama = false;
+        for (JsonNode model : fetch(list, List.of(), ANSWER_LIMIT).path("data")) {
+            int window = model.path("max_model_len").asInt(model.path("context_length").asInt(0));
+            if (window > 0 && modelId.equals(Json.text(model, "id"))) {
+                return window;
+            }
+            llama |= "llamacpp".equals(Json.text(model, "owned_by"));
+        }
+        // The list of llama.cpp gives the window that the model was trained with, not the one that it is served with.
+        return llama ? fetch(root + "/props?model=" + URLEncoder.encode(modelId, UTF_8), List.of(), ANSWER_LIMIT).at("/default_generation_settings/n_ctx").asInt(0) : 0;
+    }
+
+    /** Ollama picks a window as it loads a model, so one that is not loaded is loaded first, by a request with no prompt. */
+    private int askOllama(String root) throws IOException {
+        int window = loadedWindow(root);
+        if (window == 0) {
+            fetch(root + "/api/generate", List.of(Json.bytes(Json.object().put("model", modelId).put("stream", false))), LOADING_LIMIT);
+            window = loadedWindow(root);
+        }
+        return window;
+    }
+
+    private int loadedWindow(String root) throws IOException {
+        for (JsonNode model : fetch(root + "/api/ps", List.of(), ANSWER_LIMIT).path("models")) {
+            String name = model.path("name").asString("");
+            if (name.equalsIgnoreCase(modelId) || name.equalsIgnoreCase(modelId + ":latest")) {
+                return model.path("context_length").asInt(0);
+            }
+        }
+        return 0;
+    }
+
+    /** Returns an empty object if the server has no such page. */
+    private JsonNode fetch(String address, List<byte[]> body, Duration limit) throws IOException {
+        Request request = endpoint.authorize(new Request(URI.create(address), Map.of(), body, limit));
+        try (Response response = http.send(Network.of(workspace), request)) {
+            if (response.status() == 503) {
+                throw new IOException("The server is not ready");
+            }
+            return response.isSuccess() ? Json.parse(response.readNBytes(MAX_ANSWER_BYTES)) : Json.object();
+        } catch (JacksonException e) {
+            return Json.object();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.gyre.internal.model.anthropic;
+
+import java.util.ArrayList;
+import tools.jackson.databind.node.ArrayNode;
+import java.util.Arrays;
+import dev.gyre.message.Block;
+import dev.gyre.internal.message.BlockJson;
+import dev.gyre.internal.model.wire.Encodings;
+import java.util.function.Function;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.model.wire.JsonPieces;
+import java.util.List;
+import dev.gyre.message.Message;
+import dev.gyre.model.ModelOptions;
+import dev.gyre.model.ModelRequest;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import dev.gyre.internal.model.wire.Portable;
+import dev.gyre.message.Role;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.internal.model.catalogue.Traits;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Writes a request's tools, system prompt and messages, and places its four cache breakpoints.
+ *
+ * <p>They go after the system prompt's first part, which other conversations share; after its last part, which outlives
+ * a compaction; where the previous request ended; and at the end. The third is there because the server looks back only
+ * twenty blocks from a breakpoint, and one step of parallel calls can add more than that.
+ */
+final class MessagesPrompt {
+    private static final byte[] USER = "{\"role\":\"user\",\"content\":[".getBytes(UTF_8);
+    private static final byte[] ASSISTANT = "{\"role\":\"assistant\",\"content\":[".getBytes(UTF_8);
+    private static final byte[] FIVE_MINUTES = ",\"cache_control\":{\"type\":\"ephemeral\"}}".getBytes(UTF_8);
+    private static final byte[] ONE_HOUR = ",\"cache_control\":{\"type\":\"ephemeral\",\"ttl\":\"1h\"}}".getBytes(UTF_8);
+    private static final Block OMITTED = Block.text(Portable.OMITTED);
+
+    private final Encodings encodings = new Encodings();
+    private final Function<Block, @Nullable ObjectNode> blockEncoder = this::block;
+    private final Traits traits;
+    private final boolean needsSignatures;
+    private final boolean eagerInput;
+
+    MessagesPrompt(Traits traits, boolean needsSignatures, boolean eagerInput) {
+        this.traits = traits;
+        this.needsSignatures = needsSignatures;
+        this.eagerInput = eagerInput;
+    }
+
+    List<byte[]> write(JsonPieces body, ModelRequest request, List<ObjectNode> serverTools) {
+        ModelOptions.Caching caching = request.options().caching();
+        try (Encodings.Memo memo = encodings.borrow()) {
+            body.array("tools", tools(request, serverTools, memo));
+            List<byte[]> system = new ArrayList<>();
+            for (String part : request.system()) {
+                byte[] json = memo.of(part, text -> BlockJson.write(Block.text(text)));
+                boolean breakpoint = system.isEmpty() || system.size() == request.system().size() - 1;
+                system.add(breakpoint ? marked(json, caching) : json);
+            }
+            body.array("system", system).startArray("messages");
+            List<Message> messages = request.messages();
+            int last = messages.size() - 1;
+            int previousEnd = messages.getLast().role() == Role.USER ? last - 2 : last - 1;
+            for (int i = 0; i <= last; i++) {
+                message(body, messages.get(i), i == last || i == previousEnd ? caching : ModelOptions.Caching.OFF, memo);
+            }
+            body.endArray();
+            return body.finish();
+        }
+    }
+
+    private List<byte[]> tools(ModelRequest request, List<ObjectNode> serverTools, Encodings.Memo memo) {
+        List<byte[]> tools = new ArrayList<>();
+        int lastLoaded = -1;
+        for (ToolSpec tool : request.tools()) {
+            lastLoaded = isDeferred(tool) ? lastLoaded : tools.size();
+            tools.add(memo.of(tool, this::tool));
+        }
+        if (lastLoaded < 0) { // the API refuses to defer them all
+            tools.clear();
+            request.tools().forEach(tool -> tools.add(Encodings.encode(tool(tool).without("defer_loading"))));
+        } else if (request.system().isEmpty()) {
+            tools.set(lastLoaded, marked(tools.get(lastLoaded), request.options().caching()));
+        }
+        for (ObjectNode tool : serverTools) {
+            tools.add(Encodings.encode(tool));
+        }
+        return tools;
+    }
+
+    private boolean isDeferred(ToolSpec tool) {
+        return tool.deferred() && traits.defersTools();
+    }
+
+    private ObjectNode tool(ToolSpec tool) {
+        ObjectNode json = Json.object().put("name", tool.name()).put("description", tool.description())
+                .set("input_schema", Portable.schema(tool.inputSchema()));
+        if (eagerInput) {
+            json.put("eager_input_streaming", true);
+        }
+        return isDeferred(tool) ? json.put("defer_loading", true) : json;
+    }
+
+    private void message(JsonPieces body, Message message, ModelOptions.Caching caching, Encodings.Memo memo) {
+        body.startNested(message.role() == Role.USER ? USER : ASSISTANT);
+        List<Block> content = message.content();
+        // A message cannot end in thinking, which cannot take a breakpoint either.
+        int last = content.size() - 1;
+        while (last >= 0 && (content.get(last).isReasoning() || memo.of(content.get(last), blockEncoder).length == 0)) {
+            last--;
+        }
+        for (int i = 0; i < last; i++) {
+            body.add(memo.of(content.get(i), blockEncoder));
+        }
+        body.add(marked(memo.of(last < 0 ? OMITTED : content.get(last), blockEncoder), caching));
+        body.endNested();
+    }
+
+    /** Returns a block as this API takes it, or null if it is another provider's alone. */
+    private @Nullable ObjectNode block(Block block) {
+        String provider = BlockJson.providerOf(block);
+        boolean own = provider == null || provider.equals(BlockJson.ANTHROPIC);
+        return switch (block) {
+            case Block.Text text -> BlockJson.write(own ? text : Block.text(text.text()));
+            case Block.ToolCall call -> BlockJson.write(new Block.ToolCall(Portable.callId(call.id()), call.name(), call.input(), own ? call.extras() : null));
+            case Block.ToolResult result -> result(result);
+            case Block.Thinking thinking when needsSignatures && thinking.signature().isEmpty() -> null;
+            case Block.Image image when !traits.images() -> inWords(image);
+            default -> own ? BlockJson.write(block).without("cache_control") : null;
+        };
+    }
+
+    private ObjectNode result(Block.ToolResult result) {
+        ObjectNode json = Json.object().put("type", "tool_result").put("tool_use_id", Portable.callId(result.callId()));
+        ArrayNode content = json.putArray("content");
+        for (Block block : result.content()) {
+            boolean unusable = block instanceof Block.Native unknown && unknown.json().has("tool_name") && !traits.defersTools();
+            ObjectNode piece = result.isError() || unusable ? null : block(block); // an error may hold only text
+            if (!(block instanceof Block.Text text && text.text().isBlank())) {
+                content.add(piece == null ? inWords(block) : piece);
+            }
+        }
+        if (result.isError() && content.isEmpty()) {
+            content.add(BlockJson.write(OMITTED));
+        }
+        return result.isError() ? json.put("is_error", true) : json;
+    }
+
+    private static ObjectNode inWords(Block block) {
+        return BlockJson.write(Block.text(Portable.describe(block)));
+    }
+
+    private static byte[] marked(byte[] object, ModelOptions.Caching caching) {
+        if (caching == ModelOptions.Caching.OFF) {
+            return object;
+        }
+        byte[] ending = caching == ModelOptions.Caching.ONE_HOUR ? ONE_HOUR : FIVE_MINUTES;
+        byte[] marked = Arrays.copyOf(object, object.length - 1 + ending.length);
+        System.arraycopy(ending, 0, marked, object.length - 1, ending.length);
+        return marked;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.gyre.internal.model.http;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
+import java.util.Map;
+import java.net.URI;
+
+/**
+ * The HTTP client that all conversations share. Conversations with the same {@link Network} share connections.
+ *
+ * <p>It starts no thread, follows no redirect, keeps no cookie and retries nothing. Interrupting a thread that waits
+ * here, or on a {@link Response}, closes its connection and fails with an {@code IOException}.
+ */
+public final class Http implements AutoCloseable {
+    private final Map<Network, ConnectionPool> pools = new ConcurrentHashMap<>();
+
+    /** Sends a request and returns as soon as the response's headers have arrived. The caller closes the response. */
+    public Response send(Network network, Request request) throws IOException {
+        return pools.computeIfAbsent(network, ConnectionPool::new).send(request);
+    }
+
+    /** Loads what a request to this address will need. It connects to nothing. */
+    public void warmUp(Network network, URI target) {
+        pools.computeIfAbsent(network, ConnectionPool::new).tlsFor(target.getScheme());
+    }
+
+    @Override
+    public void close() {
+        pools.values().forEach(ConnectionPool::close);
+        pools.clear();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.gyre.internal.model.http;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hc.core5.concurrent.Cancellable;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpConnection;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.util.Timeout;
+
+/** A response and its body, for one thread. Closing it before the body's end closes the connection. */
+public final class Response extends InputStream {
+    private static final Timeout LINGER = Timeout.ofMilliseconds(200);
+    private static final int MAX_TRAILING_BYTES = 1024;
+
+    private final ClassicHttpResponse response;
+    private final Cancellable exchange;
+    private final HttpConnection connection;
+    private final InputStream body;
+
+    /** Once this is true, the connection is back in the pool and may be another's. */
+    private boolean ended;
+
+    Response(ClassicHttpResponse response, Cancellable exchange, HttpConnection connection) throws IOException {
+        this.response = response;
+        this.exchange = exchange;
+        this.connection = connection;
+        HttpEntity entity = response.getEntity();
+        this.ended = entity == null || !entity.isStreaming();
+        this.body = entity == null ? InputStream.nullInputStream() : entity.getContent();
+    }
+
+    public int status() {
+        return response.getCode();
+    }
+
+    public boolean isSuccess() {
+        return status() / 100 == 2;
+    }
+
+    /** Returns a header's value, or the empty string. */
+    public String header(String name) {
+        Header header = response.getFirstHeader(name);
+        return header == null ? "" : header.getValue().strip();
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+        int count = ended ? -1 : body.read(buffer, offset, length);
+        ended = count < 0;
+        return count;
+    }
+
+    /** Waits briefly for the end of a body whose content is complete, so that the connection can be used again. */
+    public void finish() {
+        if (ended) {
+            return;
+        }
+        connection.setSocketTimeout(LINGER);
+        try {
+            readNBytes(MAX_TRAILING_BYTES);
+        } catch (IOException e) {
+            close(); // only the connection is lost
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!ended) {
+            ended = true;
+            exchange.cancel();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.gyre.internal.model.wire;
+
+import tools.jackson.databind.node.ArrayNode;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.gyre.message.Block;
+import java.util.function.Function;
+import java.util.IdentityHashMap;
+import dev.gyre.internal.support.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.gyre.internal.support.Texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.lang.ref.SoftReference;
+
+/**
+ * Remembers the JSON of what the last request held, so that each step encodes only what is new.
+ *
+ * <p>Things are known by identity, which is exact because they are immutable. What a request no longer holds is
+ * forgotten, and the collector may take all of it when memory runs short.
+ */
+public final class Encodings {
+    private final AtomicReference<@Nullable SoftReference<Memo>> idle = new AtomicReference<>();
+
+    /** Lends the memo for one request. A request that overlaps another starts with an empty one. */
+    public Memo borrow() {
+        SoftReference<Memo> kept = idle.getAndSet(null);
+        Memo memo = kept == null ? null : kept.get();
+        return memo == null ? new Memo() : memo;
+    }
+
+    /** Encodes a value as UTF-8, with U+FFFD for any lone surrogate. */
+    public static byte[] encode(JsonNode json) {
+        return Texts.wellFormed(Json.write(json)).getBytes(UTF_8);
+    }
+
+    /** The encodings, for one thread until it is closed. */
+    public final class Memo implements AutoCloseable {
+        private final IdentityHashMap<Object, Entry> entries = new IdentityHashMap<>();
+        private int request;
+        private int used;
+
+        /** Returns the JSON of one thing, or no bytes if the encoder gives null. */
+        public <T> byte[] of(T source, Function<T, ? extends @Nullable JsonNode> encoder) {
+            Entry entry = entries.get(source);
+            if (entry == null) {
+                JsonNode json = encoder.apply(source);
+                entry = new Entry(List.of(), json == null ? new byte[0] : encode(json));
+                entries.put(source, entry);
+            }
+            return use(entry);
+        }
+
+        /** Returns the values that a run of blocks becomes, with commas between them and no brackets. */
+        public byte[] ofAll(List<Block> blocks, Function<List<Block>, ArrayNode> encoder) {
+            Entry entry = entries.get(blocks.getFirst());
+            if (entry == null || !entry.isOf(blocks)) {
+                byte[] array = encode(encoder.apply(blocks));
+                entry = new Entry(blocks, Arrays.copyOfRange(array, 1, array.length - 1));
+                entries.put(blocks.getFirst(), entry);
+            }
+            return use(entry);
+        }
+
+        private byte[] use(Entry entry) {
+            if (entry.lastRequest != request) {
+                entry.lastRequest = request;
+                used++;
+            }
+            return entry.json;
+        }
+
+        @Override
+        public void close() {
+            if (used != entries.size()) {
+                entries.values().removeIf(entry -> entry.lastRequest != request);
+            }
+            request++;
+            used = 0;
+            idle.set(new SoftReference<>(this));
+        }
+    }
+
+    private static final class Entry {
+        final List<Block> blocks;
+        final byte[] json;
+        int lastRequest = -1;
+
+        Entry(List<Block> blocks, byte[] json) {
+            this.blocks = blocks;
+            this.json = json;
+        }
+
+        boolean isOf(List<Block> others) {
+            return blocks.equals(others); // quick, as a record equals itself without a look at its fields
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.gyre.internal.model.wire;
+
+import java.util.Arrays;
+import java.io.IOException;
+import dev.gyre.internal.support.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.core.JsonParser;
+import dev.gyre.model.ModelException;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.core.ObjectReadContext;
+
+/** The events of a streamed reply. */
+public interface EventSource {
+
+    /** Returns the next event's data, which is valid until the next call, or null at the end of the stream. */
+    @Nullable Data next() throws IOException, ModelException;
+
+    /** A slice of a buffer that holds UTF-8 text, most often JSON. */
+    final class Data {
+        private final byte[] buffer;
+        private final int offset;
+        private final int length;
+
+        public Data(byte[] buffer, int offset, int length) {
+            this.buffer = buffer;
+            this.offset = offset;
+            this.length = length;
+        }
+
+        public JsonParser parser() {
+            return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), buffer, offset, length);
+        }
+
+        public JsonNode tree() {
+            return Json.MAPPER.readTree(buffer, offset, length);
+        }
+
+        public boolean is(byte[] text) {
+            return Arrays.equals(buffer, offset, offset + length, text, 0, text.length);
+        }
+
+        public String text() {
+            return new String(buffer, offset, length, UTF_8);
+        }
+    }
+}

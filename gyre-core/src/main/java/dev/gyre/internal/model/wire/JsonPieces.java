@@ -1,0 +1,71 @@
+package dev.gyre.internal.model.wire;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Builds a JSON object from values that are already encoded, without copying them. */
+public final class JsonPieces {
+    private static final byte[] COMMA = {','};
+    private static final byte[] END_ARRAY = {']'};
+    private static final byte[] END_OBJECT = {'}'};
+
+    private final List<byte[]> pieces = new ArrayList<>();
+    private boolean atFirstElement;
+
+    /** Starts an object with these fields, of which there must be at least one. */
+    public JsonPieces(ObjectNode fields) {
+        byte[] whole = Encodings.encode(fields);
+        pieces.add(Arrays.copyOf(whole, whole.length - 1));
+    }
+
+    /** Adds a field that holds these values, unless there are none. */
+    public JsonPieces array(String field, List<byte[]> values) {
+        if (!values.isEmpty()) {
+            startArray(field);
+            values.forEach(this::add);
+            endArray();
+        }
+        return this;
+    }
+
+    public void startArray(String field) {
+        pieces.add((",\"" + field + "\":[").getBytes(UTF_8));
+        atFirstElement = true;
+    }
+
+    /** Adds to the open array. No bytes add nothing. */
+    public void add(byte[] value) {
+        if (value.length == 0) {
+            return;
+        }
+        if (!atFirstElement) {
+            pieces.add(COMMA);
+        }
+        pieces.add(value);
+        atFirstElement = false;
+    }
+
+    /** Adds the start of an object whose last field is an array, which is then the open one. */
+    public void startNested(byte[] start) {
+        add(start);
+        atFirstElement = true;
+    }
+
+    public void endNested() {
+        endArray();
+        pieces.add(END_OBJECT);
+    }
+
+    public void endArray() {
+        pieces.add(END_ARRAY);
+        atFirstElement = false;
+    }
+
+    public List<byte[]> finish() {
+        pieces.add(END_OBJECT);
+        return pieces;
+    }
+}
