@@ -1,19 +1,19 @@
 package dev.gyre.event;
 
+import dev.gyre.cost.Usage;
 import dev.gyre.message.Block;
-import dev.gyre.permission.Denial;
-import java.time.Duration;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.message.Message;
 import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
 import dev.gyre.model.StopReason;
 import dev.gyre.model.StreamEvent;
-import dev.gyre.cost.Usage;
+import dev.gyre.permission.Denial;
+import dev.gyre.permission.PermissionMode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Something that happened in a turn. New kinds will be added, so give a {@code switch} a default.
@@ -28,10 +28,19 @@ public interface Event {
      * @param commands the slash commands, without their slash
      * @param details what extensions say of themselves, by the field names of the host protocol
      */
-    record Init(String sessionId, Path folder, String model, PermissionMode permissionMode, List<String> tools, List<String> commands, ObjectNode details) implements Event {}
+    record Init(
+            String sessionId,
+            Path folder,
+            String model,
+            PermissionMode permissionMode,
+            List<String> tools,
+            List<String> commands,
+            ObjectNode details)
+            implements Event {}
 
     /** A whole reply of the model. */
-    record Assistant(Message message, String replyId, String model, StopReason stopReason, Usage usage) implements Event {}
+    record Assistant(Message message, String replyId, String model, StopReason stopReason, Usage usage)
+            implements Event {}
 
     /** A prompt that has been stored. Sent if the replay of user messages is on. */
     record User(Message message) implements Event {}
@@ -66,13 +75,25 @@ public interface Event {
     record Status(Activity activity) implements Event {}
 
     /** The things that the engine can be busy with. */
-    enum Activity { REQUESTING, RUNNING_TOOLS, COMPACTING, IDLE }
+    enum Activity {
+        REQUESTING,
+        RUNNING_TOOLS,
+        COMPACTING,
+        IDLE
+    }
 
     /** The permission mode has changed. */
     record ModeChanged(PermissionMode mode) implements Event {}
 
     /** A request failed and will be sent again after a delay. Attempts count from 1. */
-    record Retry(int attempt, int maxRetries, Duration delay, ModelException.Kind kind, @Nullable Integer status, String message) implements Event {}
+    record Retry(
+            int attempt,
+            int maxRetries,
+            Duration delay,
+            ModelException.Kind kind,
+            @Nullable Integer status,
+            String message)
+            implements Event {}
 
     /**
      * Something that the user should know, though the turn goes on. It is also among the result's diagnostics.
@@ -87,7 +108,8 @@ public interface Event {
      * @param boundary whether whole steps have left the history, by a summary or a snip
      * @param manual whether the user asked for it
      */
-    record Compacted(String layer, boolean boundary, boolean manual, long tokensBefore, long tokensAfter) implements Event {}
+    record Compacted(String layer, boolean boundary, boolean manual, long tokensBefore, long tokensAfter)
+            implements Event {}
 
     /** The answer of a command that needs no model. */
     record CommandOutput(String text) implements Event {}
@@ -96,14 +118,22 @@ public interface Event {
     record TaskStarted(String taskId, String callId, TaskKind kind, String description) implements Event {}
 
     /** What runs as a task. */
-    enum TaskKind { COMMAND, SUBAGENT }
+    enum TaskKind {
+        COMMAND,
+        SUBAGENT
+    }
 
     /**
      * A background command or a subagent has ended.
      *
      * @param status {@code completed}, {@code failed} or {@code stopped}
      */
-    record TaskEnded(String taskId, String callId, String status, @Nullable Path output, String summary) implements Event {}
+    record TaskEnded(
+            String taskId,
+            String callId,
+            String status,
+            @Nullable Path output,
+            String summary) implements Event {}
 
     /** An event of the subagent that the call {@code parentCallId} started. It is never a {@link Result}. */
     record FromSubagent(String parentCallId, Event event) implements Event {}

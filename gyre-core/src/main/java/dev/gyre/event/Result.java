@@ -1,14 +1,14 @@
 package dev.gyre.event;
 
 import dev.gyre.cost.Bill;
+import dev.gyre.cost.Usage;
 import dev.gyre.message.Block;
+import dev.gyre.model.StopReason;
 import dev.gyre.permission.Denial;
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.gyre.model.StopReason;
-import dev.gyre.cost.Usage;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The last event of every turn.
@@ -23,18 +23,39 @@ import dev.gyre.cost.Usage;
  * @param deferredCall the call whose approval is still open
  */
 public record Result(
-        String sessionId, Reason reason, String text, @Nullable JsonNode structuredOutput, List<String> errors, @Nullable Integer apiStatus,
-        @Nullable StopReason stopReason, int steps, Duration duration, Duration apiDuration, Usage usage, Bill bill,
-        List<Denial> denials, List<String> diagnostics, Block.@Nullable ToolCall deferredCall) implements Event {
+        String sessionId,
+        Reason reason,
+        String text,
+        @Nullable JsonNode structuredOutput,
+        List<String> errors,
+        @Nullable Integer apiStatus,
+        @Nullable StopReason stopReason,
+        int steps,
+        Duration duration,
+        Duration apiDuration,
+        Usage usage,
+        Bill bill,
+        List<Denial> denials,
+        List<String> diagnostics,
+        Block.@Nullable ToolCall deferredCall)
+        implements Event {
 
     /** How a turn ended, in brief. In lower case, the names are those of the host protocol. */
-    public enum Subtype { SUCCESS, ERROR_MAX_TURNS, ERROR_MAX_BUDGET_USD, ERROR_MAX_STRUCTURED_OUTPUT_RETRIES, ERROR_DURING_EXECUTION }
+    public enum Subtype {
+        SUCCESS,
+        ERROR_MAX_TURNS,
+        ERROR_MAX_BUDGET_USD,
+        ERROR_MAX_STRUCTURED_OUTPUT_RETRIES,
+        ERROR_DURING_EXECUTION
+    }
 
     /** Why a turn ended. In lower case, the names are the host protocol's {@code terminal_reason}. */
     public enum Reason {
         COMPLETED(Subtype.SUCCESS),
         /** An approval is open. */
         TOOL_DEFERRED(Subtype.SUCCESS),
+        /** The engine was told to pause after each step, and the turn can be resumed. */
+        PAUSED(Subtype.SUCCESS),
         /** A hook or another extension ended the turn, or refused its prompt. */
         HOOK_STOPPED(Subtype.ERROR_DURING_EXECUTION),
         MAX_TURNS(Subtype.ERROR_MAX_TURNS),

@@ -31,6 +31,10 @@ public record Advice(Ruling ruling, String reason, @Nullable ObjectNode input, S
     /** Joins two pieces of advice: the stricter ruling, the later input, and both notes. */
     public Advice and(Advice other) {
         Advice stricter = other.ruling.compareTo(ruling) > 0 ? other : this;
-        return new Advice(stricter.ruling, stricter.reason, other.input == null ? input : other.input, (note + "\n" + other.note).strip());
+        return new Advice(
+                stricter.ruling,
+                stricter.reason,
+                other.input == null ? input : other.input,
+                (note + "\n" + other.note).strip());
     }
 }

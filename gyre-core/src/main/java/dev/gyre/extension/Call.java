@@ -1,9 +1,9 @@
 package dev.gyre.extension;
 
-import dev.gyre.tool.Access;
 import dev.gyre.message.Block;
-import org.jspecify.annotations.Nullable;
+import dev.gyre.tool.Access;
 import dev.gyre.tool.ToolContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call on its way to being run.
@@ -13,4 +13,9 @@ import dev.gyre.tool.ToolContext;
  * @param context of the agent that made the call
  * @param agent the subagent that made it, or null for the main one
  */
-public record Call(Block.ToolCall toolCall, Access access, boolean readOnly, ToolContext context, @Nullable Subagent agent) {}
+public record Call(
+        Block.ToolCall toolCall,
+        Access access,
+        boolean readOnly,
+        ToolContext context,
+        @Nullable Subagent agent) {}

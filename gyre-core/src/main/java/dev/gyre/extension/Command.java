@@ -30,7 +30,8 @@ public record Command(String name, String description, String argumentHint, bool
      * @param allow rules that hold for this turn
      * @param deny rules that hold for this turn
      */
-    public record Expansion(List<Block> content, @Nullable String model, List<String> allow, List<String> deny) implements Outcome {
+    public record Expansion(List<Block> content, @Nullable String model, List<String> allow, List<String> deny)
+            implements Outcome {
         public Expansion(String text) {
             this(List.of(Block.text(text)), null, List.of(), List.of());
         }

@@ -1,21 +1,21 @@
 package dev.gyre.extension;
 
-import dev.gyre.message.Block;
-import dev.gyre.permission.Decision;
 import dev.gyre.event.Event;
-import java.util.List;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.model.ModelRequest;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.gyre.permission.PermissionRequest;
 import dev.gyre.model.Reply;
-import java.util.function.Supplier;
+import dev.gyre.permission.Decision;
+import dev.gyre.permission.PermissionRequest;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolOutput;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A feature of one conversation. Every method has a default that does nothing.
@@ -32,7 +32,12 @@ public interface Extension extends AutoCloseable {
     }
 
     /** Why a conversation starts, or starts afresh. */
-    enum Start { STARTUP, RESUME, FORK, CLEAR }
+    enum Start {
+        STARTUP,
+        RESUME,
+        FORK,
+        CLEAR
+    }
 
     /** Is called once, as the first turn of this engine begins. */
     default void sessionStarted(Start reason) {}
@@ -114,7 +119,10 @@ public interface Extension extends AutoCloseable {
 
     default void afterSummary(boolean manual, String summary) {}
 
-    /** Sees each event before the caller does. A turn's last one is its result. It must be quick, and not throw. */
+    /** Is called as each turn ends, for whatever reason, before its result is made. */
+    default void turnEnding() {}
+
+    /** Sees each event but the partial ones before the caller does. A turn's last one is its result. It must be quick, and not throw. */
     default void observe(Event event) {}
 
     /** Is called as the engine closes, while the journal is still open. */

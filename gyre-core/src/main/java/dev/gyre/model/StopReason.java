@@ -12,5 +12,10 @@ public enum StopReason {
     SCHEMA_ENFORCEMENT_FAILED,
     COMPACTION,
     SERVER_TIMEOUT,
-    UNKNOWN
+    UNKNOWN;
+
+    /** Returns whether the reply ran into the output limit or the window. */
+    public boolean isCutOff() {
+        return this == MAX_TOKENS || this == MODEL_CONTEXT_WINDOW_EXCEEDED;
+    }
 }

@@ -1,24 +1,24 @@
 package dev.gyre.internal.journal;
 
-import java.util.ArrayList;
 import dev.gyre.cost.Bill;
-import dev.gyre.message.Block;
 import dev.gyre.cost.Charge;
 import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
 import dev.gyre.tool.FileState;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.event.Result;
-import dev.gyre.message.Role;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A conversation's state: a fold over its entries, by the same code live and on resume. Only {@link Journal} feeds it.
@@ -40,39 +40,69 @@ public final class Conversation {
         lineage.add(sessionId);
     }
 
-    public synchronized Entry.@Nullable Prefix prefix() { return prefix; }
+    public synchronized Entry.@Nullable Prefix prefix() {
+        return prefix;
+    }
 
-    public synchronized List<Message> messages() { return List.copyOf(history.messages()); }
+    public synchronized List<Message> messages() {
+        return List.copyOf(history.messages());
+    }
 
     public synchronized boolean endsWithReply() {
         return !history.messages().isEmpty() && history.messages().getLast().role() == Role.ASSISTANT;
     }
 
     /** Returns the size of the context: the API's last count, plus an estimate for what has changed since. */
-    public synchronized long tokens() { return history.tokens(); }
+    public synchronized long tokens() {
+        return history.tokens();
+    }
 
-    public synchronized Optional<FileState> file(Path realPath) { return history.file(realPath); }
+    /** Returns {@link #tokens} with a margin on the part that is estimated. */
+    public synchronized long tokensAtMost() {
+        return history.tokensAtMost();
+    }
 
-    public synchronized List<FileState> files() { return history.files(); }
+    public synchronized Optional<FileState> file(Path realPath) {
+        return history.file(realPath);
+    }
 
-    public synchronized Optional<JsonNode> recall(String key) { return Optional.ofNullable(remembered.get(key)); }
+    public synchronized List<FileState> files() {
+        return history.files();
+    }
 
-    public synchronized List<OpenCall> openCalls() { return List.copyOf(openCalls); }
+    public synchronized Optional<JsonNode> recall(String key) {
+        return Optional.ofNullable(remembered.get(key));
+    }
+
+    public synchronized List<OpenCall> openCalls() {
+        return List.copyOf(openCalls);
+    }
 
     /** Returns the call whose permission question was deferred, or left open by a crash. */
     public synchronized Optional<Block.ToolCall> pendingApproval() {
-        return openCalls.stream().filter(open -> open.stage() == OpenCall.Stage.ASKED).map(OpenCall::call).findFirst();
+        return openCalls.stream()
+                .filter(open -> open.stage() == OpenCall.Stage.ASKED)
+                .map(OpenCall::call)
+                .findFirst();
     }
 
-    public synchronized TurnState turn() { return turn; }
+    public synchronized TurnState turn() {
+        return turn;
+    }
 
-    public synchronized Bill bill() { return bill; }
+    public synchronized Bill bill() {
+        return bill;
+    }
 
     /** Returns the bill by what it paid for: {@code replies}, or the purpose of an {@link Entry.Billed}. */
-    public synchronized Map<String, Bill> billByPurpose() { return new LinkedHashMap<>(billByPurpose); }
+    public synchronized Map<String, Bill> billByPurpose() {
+        return new LinkedHashMap<>(billByPurpose);
+    }
 
     /** Returns the ids of this session and of those that it was forked from. */
-    public synchronized Set<String> lineage() { return Set.copyOf(lineage); }
+    public synchronized Set<String> lineage() {
+        return Set.copyOf(lineage);
+    }
 
     /** Returns the result of a turn that ends with nothing in the journal, such as a local command. */
     public synchronized Result resultOutsideJournal(Entry.TurnStarted start, Entry.TurnEnded end, String text) {
@@ -107,13 +137,15 @@ public final class Conversation {
             case Entry.Rewritten rewrite -> {
                 long before = history.tokens();
                 history.rewrite(rewrite.splices());
-                return List.of(new Event.Compacted(rewrite.layer(), rewrite.boundary(), rewrite.manual(), before, history.tokens()));
+                return List.of(new Event.Compacted(
+                        rewrite.layer(), rewrite.boundary(), rewrite.manual(), before, history.tokens()));
             }
             case Entry.ReasoningDropped dropped -> history.dropReasoning();
             case Entry.Remembered value -> remembered.put(value.key(), value.value());
             case Entry.TurnEnded ended -> {
                 turn.ended(ended);
-                return List.of(turn.result(ended, sessionId, bill, pendingApproval().orElse(null)));
+                return List.of(
+                        turn.result(ended, sessionId, bill, pendingApproval().orElse(null)));
             }
             case Entry.Rewound rewound -> {} // Replay acts on it
             case Entry.Fact fact -> {}
@@ -145,9 +177,11 @@ public final class Conversation {
         turn.replied(reply);
         openCalls.clear();
         for (Block.ToolCall call : reply.message().blocks(Block.ToolCall.class)) {
-            openCalls.add(new OpenCall(call, reply.brokenCalls().contains(call.id()) ? OpenCall.Stage.BROKEN : OpenCall.Stage.WAITING));
+            openCalls.add(new OpenCall(
+                    call, reply.brokenCalls().contains(call.id()) ? OpenCall.Stage.BROKEN : OpenCall.Stage.WAITING));
         }
-        return List.of(new Event.Assistant(reply.message(), reply.replyId(), reply.model(), reply.stopReason(), reply.usage()));
+        return List.of(new Event.Assistant(
+                reply.message(), reply.replyId(), reply.model(), reply.stopReason(), reply.usage()));
     }
 
     private List<Event> callEnded(Entry.CallEnded ended) {
@@ -179,6 +213,7 @@ public final class Conversation {
 
     private void charge(String purpose, List<Charge> charges) {
         bill = bill.plus(charges);
-        billByPurpose.put(purpose, billByPurpose.getOrDefault(purpose, Bill.EMPTY).plus(charges));
+        billByPurpose.put(
+                purpose, billByPurpose.getOrDefault(purpose, Bill.EMPTY).plus(charges));
     }
 }

@@ -1,7 +1,7 @@
 package dev.gyre.internal.journal;
 
-import org.jspecify.annotations.Nullable;
 import dev.gyre.event.Result;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a turn ends.
@@ -9,9 +9,12 @@ import dev.gyre.event.Result;
  * @param error what went wrong, or empty
  * @param apiStatus the HTTP status of the request that failed
  */
-public record Ending(Result.Reason reason, String error, @Nullable Integer apiStatus) {
+public record Ending(
+        Result.Reason reason, String error, @Nullable Integer apiStatus) {
     public static final Ending COMPLETED = new Ending(Result.Reason.COMPLETED, "");
     public static final Ending DEFERRED = new Ending(Result.Reason.TOOL_DEFERRED, "");
+
+    public static final Ending PAUSED = new Ending(Result.Reason.PAUSED, "");
 
     public Ending(Result.Reason reason, String error) {
         this(reason, error, null);

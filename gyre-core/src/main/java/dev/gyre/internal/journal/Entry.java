@@ -1,25 +1,25 @@
 package dev.gyre.internal.journal;
 
-import dev.gyre.tool.FileState;
+import dev.gyre.cost.Charge;
+import dev.gyre.cost.Usage;
 import dev.gyre.internal.message.Tokens;
 import dev.gyre.message.Block;
-import dev.gyre.cost.Charge;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.Splice;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.model.StopReason;
 import dev.gyre.permission.Denial;
+import dev.gyre.tool.FileState;
+import dev.gyre.tool.ToolOutput;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.message.Role;
 import java.util.Set;
-import dev.gyre.message.Splice;
-import dev.gyre.model.StopReason;
-import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
-import dev.gyre.cost.Usage;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One fact of a conversation. {@link EntryJson} gives the stored form, and {@link Conversation} the meaning. */
 public sealed interface Entry {
@@ -29,7 +29,8 @@ public sealed interface Entry {
     /** The system prompt and the tools, as they are sent from here on. A later one voids the reasoning before it. */
     record Prefix(List<String> system, List<ToolSpec> tools) implements Entry {
         public long tokens() {
-            return system.stream().mapToLong(Tokens::of).sum() + tools.stream().mapToLong(Tokens::of).sum();
+            return system.stream().mapToLong(Tokens::of).sum()
+                    + tools.stream().mapToLong(Tokens::of).sum();
         }
 
         /** Returns whether reasoning signed under the other prefix holds under this one: it only adds deferred tools. */
@@ -62,7 +63,16 @@ public sealed interface Entry {
     }
 
     /** A reply of the model. Its calls are open until each has a {@link CallEnded}. */
-    record Replied(Message message, String replyId, String model, StopReason stopReason, Set<String> brokenCalls, Usage usage, List<Charge> charges, Duration duration) implements Entry {}
+    record Replied(
+            Message message,
+            String replyId,
+            String model,
+            StopReason stopReason,
+            Set<String> brokenCalls,
+            Usage usage,
+            List<Charge> charges,
+            Duration duration)
+            implements Entry {}
 
     /** Spending that left no reply here: a failed attempt, a summary, a subagent. */
     record Billed(String purpose, List<Charge> charges) implements Entry {}
@@ -78,9 +88,14 @@ public sealed interface Entry {
      *
      * @param denial why it was refused, if it was
      */
-    record CallEnded(String id, String callId, ToolOutput output, @Nullable Denial denial) implements Entry {
+    record CallEnded(
+            String id,
+            String callId,
+            ToolOutput output,
+            @Nullable Denial denial) implements Entry {
         public Message message() {
-            return new Message(id, Role.USER, List.of(new Block.ToolResult(callId, output.content(), output.isError())), false);
+            return new Message(
+                    id, Role.USER, List.of(new Block.ToolResult(callId, output.content(), output.isError())), false);
         }
     }
 

@@ -1,19 +1,19 @@
 package dev.gyre.internal.journal;
 
-import java.util.ArrayList;
+import dev.gyre.cost.Usage;
+import dev.gyre.internal.message.Tokens;
 import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Splice;
 import dev.gyre.tool.FileState;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Tokens;
-import dev.gyre.cost.Usage;
 
 /** The messages that the model still sees, with their size and the files that they show. Part of the fold. */
 final class History {
@@ -26,6 +26,13 @@ final class History {
     private long estimate;
     /** The API's last count, plus an estimate for what has changed since. */
     private long tokens;
+
+    /** The part of {@link #tokens} that the API has counted. */
+    private long counted;
+
+    long tokensAtMost() {
+        return counted + Tokens.atMost(tokens - counted);
+    }
 
     List<Message> messages() {
         return messages;
@@ -58,6 +65,7 @@ final class History {
     void counted(Usage usage) {
         if (usage.prompt() > 0) {
             tokens = usage.prompt() + usage.output();
+            counted = tokens;
         }
     }
 
@@ -91,7 +99,8 @@ final class History {
                 i = last;
             }
         }
-        files.replaceAll((path, file) -> shed.contains(file.messageId()) ? new Shown(file.state().outOfView(), "") : file);
+        files.replaceAll((path, file) ->
+                shed.contains(file.messageId()) ? new Shown(file.state().outOfView(), "") : file);
         replaceWith(rewritten);
     }
 
@@ -100,12 +109,14 @@ final class History {
         long before = estimate;
         estimate += Tokens.of(rewritten) - Tokens.of(messages);
         tokens = before <= 0 ? estimate : Math.round((double) tokens * estimate / before);
+        counted = Math.min(counted, tokens * 3 / 4);
         messages = new ArrayList<>(rewritten);
         messages.removeIf(message -> message.content().isEmpty());
     }
 
     private static Message withoutReasoning(Message message) {
-        List<Block> rest = message.content().stream().filter(block -> !block.isReasoning()).toList();
+        List<Block> rest =
+                message.content().stream().filter(block -> !block.isReasoning()).toList();
         return rest.size() == message.content().size() ? message : message.withContent(rest);
     }
 }

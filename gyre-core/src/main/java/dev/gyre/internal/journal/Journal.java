@@ -1,15 +1,15 @@
 package dev.gyre.internal.journal;
 
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import dev.gyre.event.Event;
 import dev.gyre.error.GyreException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.event.Event;
 import dev.gyre.session.SessionStore;
 import dev.gyre.session.SessionWriter;
 import dev.gyre.workspace.Workspace;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one writer of a session. An entry is stored, then folded into the {@link Conversation}, and only then reported,
@@ -17,7 +17,11 @@ import dev.gyre.workspace.Workspace;
  */
 public final class Journal implements AutoCloseable {
     /** When records are forced to disk. They survive the death of the process in any case. */
-    public enum Sync { NEVER, EACH_TURN, EACH_RECORD }
+    public enum Sync {
+        NEVER,
+        EACH_TURN,
+        EACH_RECORD
+    }
 
     private final SessionStore store;
     private final String sessionId;
@@ -28,6 +32,8 @@ public final class Journal implements AutoCloseable {
     private volatile Consumer<Event> listener = event -> {};
     private List<Long> damaged = List.of();
     private @Nullable SessionWriter writer;
+    private boolean replyAfterDamage;
+    private boolean hasHeader;
     private boolean closed;
 
     /** Makes the journal of a new session. The store hears of it with the first entry, so none is ever empty. */
@@ -46,11 +52,11 @@ public final class Journal implements AutoCloseable {
     }
 
     /** Starts this session as a copy of another. Each record keeps its position, so rewinds keep their meaning. */
-    public void forkFrom(String parentId) {
-        Replay.of(store, parentId); // refuses a newer format before anything is made
+    public void forkFrom(SessionStore source, String parentId) {
+        Replay.of(source, parentId); // refuses a newer format before anything is made
         SessionWriter copy = store.create(sessionId, workspace.folder());
         writer = copy;
-        store.read(parentId, 0, (position, record) -> {
+        source.read(parentId, 0, (position, record) -> {
             copy.append(record);
             return true;
         });
@@ -58,14 +64,27 @@ public final class Journal implements AutoCloseable {
         reload();
     }
 
-    public String sessionId() { return sessionId; }
+    public String sessionId() {
+        return sessionId;
+    }
 
-    public SessionStore store() { return store; }
+    public SessionStore store() {
+        return store;
+    }
 
-    public Conversation conversation() { return conversation; }
+    public Conversation conversation() {
+        return conversation;
+    }
 
     /** Returns the positions of the records that could not be read when the session was loaded. */
-    public List<Long> damaged() { return damaged; }
+    public List<Long> damaged() {
+        return damaged;
+    }
+
+    /** Returns whether reasoning was loaded that may have been signed over a record which is now damaged. */
+    public boolean hasReplyAfterDamage() {
+        return replyAfterDamage;
+    }
 
     /** Sets who gets the events that entries give rise to. It is called outside the lock, and may block. */
     public void reportTo(Consumer<Event> newListener) {
@@ -131,19 +150,26 @@ public final class Journal implements AutoCloseable {
         if (writer == null) {
             writer = store.create(sessionId, workspace.folder());
         }
-        if (writer.position() == 0) {
+        if (!hasHeader) {
             writer.append(header());
+            hasHeader = true;
         }
         return writer;
     }
 
     private byte[] header() {
-        return EntryJson.write(new Entry.Started(EntryJson.VERSION, sessionId, workspace.folder(), workspace.clock().instant()));
+        return EntryJson.write(new Entry.Started(
+                EntryJson.VERSION,
+                sessionId,
+                workspace.folder(),
+                workspace.clock().instant()));
     }
 
     private void reload() {
         Replay replay = Replay.of(store, sessionId);
         conversation = replay.conversation();
         damaged = replay.damaged();
+        hasHeader = !replay.isEmpty();
+        replyAfterDamage = replay.hasReplyAfterDamage();
     }
 }

@@ -1,13 +1,13 @@
 package dev.gyre.internal.journal;
 
-import java.util.function.BiConsumer;
-import java.util.BitSet;
-import dev.gyre.event.Event;
 import dev.gyre.error.GyreException;
-import java.util.List;
+import dev.gyre.event.Event;
 import dev.gyre.session.SessionStore;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 
 /**
  * Folds a stored journal, one record at a time. It can be caught up again and again, so it also serves a reader that
@@ -23,6 +23,10 @@ public final class Replay {
     private Conversation conversation;
     private long position;
     private boolean undidMore;
+    /** How many records were damaged when a reply was last read, and when the loss was last made up for. */
+    private int damagedAtReply;
+
+    private int damagedAtRepair;
 
     /** Takes each event that the journal gives rise to. */
     @FunctionalInterface
@@ -55,9 +59,18 @@ public final class Replay {
         return conversation;
     }
 
+    public boolean isEmpty() {
+        return position == 0;
+    }
+
     /** Returns the positions of the records that could not be read. */
     public List<Long> damaged() {
         return List.copyOf(damaged);
+    }
+
+    /** Returns whether a reply follows damage, and its reasoning has not been dropped since. */
+    public boolean hasReplyAfterDamage() {
+        return damagedAtReply > damagedAtRepair;
     }
 
     /** Returns whether a rewind has undone the entry at this position. */
@@ -72,6 +85,9 @@ public final class Replay {
             undidMore = false;
             conversation = new Conversation(sessionId);
             position = 0;
+            damaged.clear();
+            damagedAtReply = 0;
+            damagedAtRepair = 0;
             fold((at, entry, events) -> {});
         }
     }
@@ -79,21 +95,26 @@ public final class Replay {
     private void fold(Listener listener) {
         store.read(sessionId, position, (at, record) -> {
             position = at + 1;
-            EntryJson.read(record).ifPresentOrElse(entry -> listener.accept(at, entry, apply(at, entry)), () -> damaged.add(at));
+            EntryJson.read(record)
+                    .ifPresentOrElse(entry -> listener.accept(at, entry, apply(at, entry)), () -> damaged.add(at));
             return true;
         });
     }
 
     private List<Event> apply(long at, Entry entry) {
         if (entry instanceof Entry.Started started && started.version() > EntryJson.VERSION) {
-            throw new GyreException("Session " + sessionId + " has format " + started.version() + ", and this Gyre reads up to "
-                    + EntryJson.VERSION + ". Use a newer Gyre.");
+            throw new GyreException("Session " + sessionId + " has format " + started.version()
+                    + ", and this Gyre reads up to " + EntryJson.VERSION + ". Use a newer Gyre.");
         }
         if (isUndone(at)) {
             conversation.applyUndone(entry);
             return List.of();
         }
-        if (entry instanceof Entry.Rewound rewound) {
+        if (entry instanceof Entry.Replied) {
+            damagedAtReply = damaged.size();
+        } else if (entry instanceof Entry.ReasoningDropped) {
+            damagedAtRepair = damaged.size();
+        } else if (entry instanceof Entry.Rewound rewound) {
             undone.set(Math.clamp(rewound.position(), 0, Math.toIntExact(at)), Math.toIntExact(at + 1));
             undidMore = true;
         }

@@ -1,37 +1,45 @@
 package dev.gyre.internal.journal;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.math.BigDecimal;
-import dev.gyre.message.Block;
-import dev.gyre.internal.message.BlockJson;
 import dev.gyre.cost.Charge;
-import dev.gyre.permission.Denial;
-import dev.gyre.tool.FileState;
-import java.util.HashMap;
+import dev.gyre.cost.Usage;
+import dev.gyre.internal.message.BlockJson;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.gyre.message.Message;
 import dev.gyre.internal.support.Names;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
 import dev.gyre.message.Role;
 import dev.gyre.message.Splice;
-import dev.gyre.tool.ToolOutput;
 import dev.gyre.message.ToolSpec;
-import dev.gyre.cost.Usage;
+import dev.gyre.permission.Denial;
+import dev.gyre.tool.FileState;
+import dev.gyre.tool.ToolOutput;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The stored form of the values inside entries. Reading throws if a required field is missing. */
 public final class ValueJson {
     private ValueJson() {}
 
     public static ObjectNode write(Message message) {
-        return Json.object().put("id", message.id()).put("role", Names.of(message.role())).put("meta", message.meta()).set("content", write(message.content()));
+        return Json.object()
+                .put("id", message.id())
+                .put("role", Names.of(message.role()))
+                .put("meta", message.meta())
+                .set("content", write(message.content()));
     }
 
     public static Message message(JsonNode json) {
-        return new Message(text(json, "id"), Names.parse(Role.class, text(json, "role"), "role"), blocks(json), json.path("meta").asBoolean(false));
+        return new Message(
+                text(json, "id"),
+                Names.parse(Role.class, text(json, "role"), "role"),
+                blocks(json),
+                json.path("meta").asBoolean(false));
     }
 
     /** A block that is tied to a provider is wrapped, so that none of the provider's own fields can clash with the tag. */
@@ -43,7 +51,9 @@ public final class ValueJson {
                 return json;
             }
             ObjectNode tagged = Json.object().put("provider", provider);
-            return block instanceof Block.Native unknown ? tagged.put("reasoning", unknown.reasoning()).set("native", json) : tagged.set("block", json);
+            return block instanceof Block.Native unknown
+                    ? tagged.put("reasoning", unknown.reasoning()).set("native", json)
+                    : tagged.set("block", json);
         });
     }
 
@@ -54,31 +64,53 @@ public final class ValueJson {
             }
             String provider = text(json, "provider");
             return json.get("native") instanceof ObjectNode whole
-                    ? new Block.Native(provider, whole, json.required("reasoning").booleanValue())
+                    ? new Block.Native(
+                            provider, whole, json.required("reasoning").booleanValue())
                     : BlockJson.read(json.required("block"), provider);
         });
     }
 
     static ObjectNode write(ToolSpec tool) {
-        return Json.object().put("name", tool.name()).put("description", tool.description()).put("deferred", tool.deferred()).set("input_schema", tool.inputSchema());
+        return Json.object()
+                .put("name", tool.name())
+                .put("description", tool.description())
+                .put("deferred", tool.deferred())
+                .set("input_schema", tool.inputSchema());
     }
 
     static ToolSpec toolSpec(JsonNode json) {
-        return new ToolSpec(text(json, "name"), text(json, "description"), (ObjectNode) json.required("input_schema"), json.path("deferred").asBoolean(false));
+        return new ToolSpec(
+                text(json, "name"),
+                text(json, "description"),
+                (ObjectNode) json.required("input_schema"),
+                json.path("deferred").asBoolean(false));
     }
 
     static ObjectNode write(Usage usage) {
-        return Json.object().put("input", usage.input()).put("output", usage.output()).put("cache_read", usage.cacheRead())
-                .put("cache_write_5m", usage.cacheWrite5m()).put("cache_write_1h", usage.cacheWrite1h()).put("web_searches", usage.webSearches());
+        return Json.object()
+                .put("input", usage.input())
+                .put("output", usage.output())
+                .put("cache_read", usage.cacheRead())
+                .put("cache_write_5m", usage.cacheWrite5m())
+                .put("cache_write_1h", usage.cacheWrite1h())
+                .put("web_searches", usage.webSearches());
     }
 
     static Usage usage(JsonNode json) {
-        return new Usage(json.path("input").asLong(0), json.path("output").asLong(0), json.path("cache_read").asLong(0),
-                json.path("cache_write_5m").asLong(0), json.path("cache_write_1h").asLong(0), json.path("web_searches").asLong(0));
+        return new Usage(
+                json.path("input").asLong(0),
+                json.path("output").asLong(0),
+                json.path("cache_read").asLong(0),
+                json.path("cache_write_5m").asLong(0),
+                json.path("cache_write_1h").asLong(0),
+                json.path("web_searches").asLong(0));
     }
 
     static ObjectNode write(Charge charge) {
-        return Json.object().put("model", charge.model()).put("usd", charge.usd() == null ? null : charge.usd().toPlainString()).set("usage", write(charge.usage()));
+        return Json.object()
+                .put("model", charge.model())
+                .put("usd", charge.usd() == null ? null : charge.usd().toPlainString())
+                .set("usage", write(charge.usage()));
     }
 
     static Charge charge(JsonNode json) {
@@ -96,36 +128,58 @@ public final class ValueJson {
     static ToolOutput toolOutput(JsonNode json) {
         Map<String, JsonNode> state = new HashMap<>();
         json.path("state").forEachEntry(state::put);
-        return new ToolOutput(blocks(json), json.required("is_error").booleanValue(), json.hasNonNull("details") ? json.get("details") : null,
-                Json.list(json.path("files"), ValueJson::fileState), state);
+        return new ToolOutput(
+                blocks(json),
+                json.required("is_error").booleanValue(),
+                json.hasNonNull("details") ? json.get("details") : null,
+                Json.list(json.path("files"), ValueJson::fileState),
+                state);
     }
 
     static ObjectNode write(FileState file) {
         ObjectNode json = Json.object().put("path", file.path().toString()).put("fingerprint", file.fingerprint());
-        return file.view() == null ? json : json.put("first_line", file.view().first()).put("last_line", file.view().last());
+        return file.view() == null
+                ? json
+                : json.put("first_line", file.view().first())
+                        .put("last_line", file.view().last());
     }
 
     static FileState fileState(JsonNode json) {
-        FileState.Lines view = json.has("first_line") ? new FileState.Lines(json.required("first_line").longValue(), json.required("last_line").longValue()) : null;
+        FileState.Lines view = json.has("first_line")
+                ? new FileState.Lines(
+                        json.required("first_line").longValue(),
+                        json.required("last_line").longValue())
+                : null;
         return new FileState(Path.of(text(json, "path")), text(json, "fingerprint"), view);
     }
 
     static ObjectNode write(Splice splice) {
-        return Json.object().put("first", splice.firstId()).put("last", splice.lastId()).set("messages", Json.array(splice.replacement(), ValueJson::write));
+        return Json.object()
+                .put("first", splice.firstId())
+                .put("last", splice.lastId())
+                .set("messages", Json.array(splice.replacement(), ValueJson::write));
     }
 
     static Splice splice(JsonNode json) {
-        return new Splice(text(json, "first"), text(json, "last"), Json.list(json.required("messages"), ValueJson::message));
+        return new Splice(
+                text(json, "first"), text(json, "last"), Json.list(json.required("messages"), ValueJson::message));
     }
 
     /** Suggestions are advice for the moment, and are not stored. */
     static ObjectNode write(Denial denial) {
         Block.ToolCall call = denial.call();
-        return Json.object().put("reason", denial.reason()).put("call_id", call.id()).put("tool", call.name()).set("input", call.input());
+        return Json.object()
+                .put("reason", denial.reason())
+                .put("call_id", call.id())
+                .put("tool", call.name())
+                .set("input", call.input());
     }
 
     static Denial denial(JsonNode json) {
-        return new Denial(new Block.ToolCall(text(json, "call_id"), text(json, "tool"), (ObjectNode) json.required("input")), text(json, "reason"), List.of());
+        return new Denial(
+                new Block.ToolCall(text(json, "call_id"), text(json, "tool"), (ObjectNode) json.required("input")),
+                text(json, "reason"),
+                List.of());
     }
 
     static String text(JsonNode json, String field) {

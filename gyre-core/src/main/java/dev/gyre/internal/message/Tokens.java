@@ -1,11 +1,12 @@
 package dev.gyre.internal.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.message.Block;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.message.Message;
 import dev.gyre.message.ToolSpec;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** Estimates tokens, for what no API has counted yet. */
 public final class Tokens {
@@ -24,15 +25,16 @@ public final class Tokens {
     }
 
     public static long of(Block block) {
-        return PER_BLOCK + switch (block) {
-            case Block.Text text -> of(text.text());
-            case Block.Image image -> PER_IMAGE;
-            case Block.Document document -> PER_IMAGE + document.data().length() / DOCUMENT_CHARS_PER_TOKEN;
-            case Block.Thinking thinking -> of(thinking.text());
-            case Block.ToolCall call -> of(call.input());
-            case Block.ToolResult result -> ofBlocks(result.content());
-            case Block.Native unknown -> of(unknown.json());
-        };
+        return PER_BLOCK
+                + switch (block) {
+                    case Block.Text text -> of(text.text());
+                    case Block.Image image -> PER_IMAGE;
+                    case Block.Document document -> PER_IMAGE + document.data().length() / DOCUMENT_CHARS_PER_TOKEN;
+                    case Block.Thinking thinking -> of(thinking.text());
+                    case Block.ToolCall call -> of(call.input());
+                    case Block.ToolResult result -> ofBlocks(result.content());
+                    case Block.Native unknown -> of(unknown.json());
+                };
     }
 
     public static long of(Message message) {
@@ -45,6 +47,11 @@ public final class Tokens {
             tokens += of(message);
         }
         return tokens;
+    }
+
+    /** Returns the most that an estimate is likely to turn out to be: dense text has under three characters a token. */
+    public static long atMost(long estimate) {
+        return estimate * 3 / 2;
     }
 
     /** A deferred tool takes no room until it is loaded. */

@@ -1,13 +1,13 @@
 package dev.gyre.internal.message;
 
-import java.util.ArrayList;
 import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.message.Role;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns any list of messages into one that a model API accepts, whatever a crash, a damaged journal or a caller left
@@ -57,7 +57,9 @@ public final class ValidHistory {
 
     /** Returns the blocks that can be sent: no blank text, and no reasoning at the end. */
     public static List<Block> sendable(List<Block> content) {
-        if (content.size() == 1 && !isBlank(content.getFirst()) && !content.getFirst().isReasoning()) {
+        if (content.size() == 1
+                && !isBlank(content.getFirst())
+                && !content.getFirst().isReasoning()) {
             return content;
         }
         List<Block> kept = new ArrayList<>(content.size());
@@ -112,8 +114,11 @@ public final class ValidHistory {
                 if (result.isError() && !content.stream().allMatch(Block.Text.class::isInstance)) {
                     content = sendable(List.of(Block.text(result.text())));
                 }
-                boolean unchanged = !content.isEmpty() && content.equals(result.content()) && call.sentId.equals(call.id);
-                call.result = unchanged ? result : new Block.ToolResult(call.sentId, content.isEmpty() ? NO_OUTPUT : content, result.isError());
+                boolean unchanged =
+                        !content.isEmpty() && content.equals(result.content()) && call.sentId.equals(call.id);
+                call.result = unchanged
+                        ? result
+                        : new Block.ToolResult(call.sentId, content.isEmpty() ? NO_OUTPUT : content, result.isError());
                 return;
             }
         }

@@ -1,0 +1,20 @@
+package dev.gyre.internal.engine;
+
+import dev.gyre.extension.Extension;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.prompt.NestedInstructions;
+
+/** Lists what a conversation is made of beside its loop. Earlier extensions wrap later ones. */
+final class Features {
+    private Features() {}
+
+    static void install(Session session) {
+        ExtensionContext context = new SessionContext(session);
+        Extensions extensions = session.extensions();
+        extensions.add(new BuiltInTools(session));
+        for (Extension.Factory factory : session.options().extensions) {
+            extensions.add(factory.create(context));
+        }
+        extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.gyre.internal.engine;
+
+import dev.gyre.internal.permission.Permissions;
+import dev.gyre.internal.support.Json;
+import dev.gyre.permission.Behavior;
+import dev.gyre.tool.Access;
+import dev.gyre.tool.Tool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Decides which tools the model is offered. */
+final class ToolChoice {
+    private static final String WEB_SEARCH = "WebSearch";
+    /** The tools that come with Gyre, which the caller can choose among by name. */
+    static final Set<String> BUILT_IN = Set.of(
+            "Read",
+            "Write",
+            "Edit",
+            "Bash",
+            "TaskStop",
+            "Glob",
+            "Grep",
+            "WebFetch",
+            WEB_SEARCH,
+            "TodoWrite",
+            "AskUserQuestion",
+            "ExitPlanMode",
+            "Skill",
+            "Agent");
+
+    private ToolChoice() {}
+
+    /** Returns a new list of the tools that the caller has chosen and no deny rule hides. */
+    static List<Tool> ofMainAgent(Session session) {
+        List<Tool> tools = new ArrayList<>(session.extensions().tools());
+        tools.removeIf(tool -> !isChosen(session, tool.spec().name()));
+        tools.addAll(session.options().tools);
+        tools.removeIf(tool -> session.permissions().hides(tool.spec().name()));
+        return tools;
+    }
+
+    /** The provider runs its search by itself and bills for it, with no chance to ask, so it takes an allow rule. */
+    static boolean allowsWebSearch(Session session, Permissions permissions) {
+        return isChosen(session, WEB_SEARCH)
+                && permissions.judge(WEB_SEARCH, Json.object(), Access.UNKNOWN).behavior() == Behavior.ALLOW;
+    }
+
+    private static boolean isChosen(Session session, String name) {
+        Set<String> chosen = session.options().builtInTools;
+        return chosen == null || !BUILT_IN.contains(name) || chosen.contains(name);
+    }
+}
