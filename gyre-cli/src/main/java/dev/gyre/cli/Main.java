@@ -1,0 +1,23 @@
+package dev.gyre.cli;
+
+import dev.gyre.cli.flag.Subcommands;
+import dev.gyre.cli.io.Invocation;
+import dev.gyre.cli.run.Run;
+
+/** Starts a conversation, or the subcommand that the first argument names. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(Invocation.ofProcess(), args));
+    }
+
+    /** Runs the command, and returns its exit code. */
+    public static int run(Invocation invocation, String... args) {
+        int status = args.length > 0 && Subcommands.exists(args[0])
+                ? Subcommands.execute(invocation, args)
+                : Run.execute(invocation, args);
+        invocation.out().flush();
+        return status;
+    }
+}

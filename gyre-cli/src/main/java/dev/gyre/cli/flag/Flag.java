@@ -1,0 +1,112 @@
+package dev.gyre.cli.flag;
+
+import java.util.List;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The flags of a conversation, in the order of the help text. They are spelled as Agent SDK hosts spell them. */
+public enum Flag {
+    PRINT("-p --print", "Answer one prompt and exit."),
+    OUTPUT_FORMAT("--output-format", "FORMAT", "text (default), json or stream-json."),
+    INPUT_FORMAT("--input-format", "FORMAT", "text (default), or stream-json for many turns and the control protocol."),
+    PARTIAL_MESSAGES("--include-partial-messages", "With stream-json, print each piece of a reply."),
+    REPLAY_USER_MESSAGES("--replay-user-messages", "With stream-json, print each stored prompt."),
+    JSON_SCHEMA("--json-schema", "JSON", "Make the answer fit this JSON Schema."),
+
+    MODEL("--model", "NAME", "An id, an alias (opus, sonnet, haiku, fable) or PROVIDER/NAME."),
+    FALLBACK_MODEL("--fallback-model", "NAME", "Takes over when the model is overloaded."),
+    EFFORT("--effort", "LEVEL", "low, medium, high, xhigh or max."),
+    THINKING("--thinking", "MODE", "adaptive (default) or disabled."),
+    MAX_THINKING_TOKENS("--max-thinking-tokens", "N", "A budget for thinking."),
+    MAX_TOKENS("--max-tokens", "N", "The output limit of one reply; 32000 by default."),
+    MAX_TURNS("--max-turns", "N", "Stop after this many replies of the model."),
+    MAX_BUDGET_USD("--max-budget-usd", "DOLLARS", "Never spend more than this."),
+    TASK_BUDGET("--task-budget", "N", "Tell the model how many tokens the task may take."),
+    BETAS("--betas", "NAME...", "API betas to turn on."),
+
+    SYSTEM_PROMPT("--system-prompt", "TEXT", "Replace the coding prompt."),
+    SYSTEM_PROMPT_FILE("--system-prompt-file", "FILE", "The same, from a file."),
+    APPEND_SYSTEM_PROMPT("--append-system-prompt", "TEXT", "Add to the system prompt."),
+    APPEND_SYSTEM_PROMPT_FILE("--append-system-prompt-file", "FILE", "The same, from a file."),
+    NO_GIT_CONTEXT("--no-git-context", "Do not tell the model the state of the repository."),
+    NO_INSTRUCTIONS("--no-instructions", "Do not read CLAUDE.md, AGENTS.md or rule files."),
+    BARE("--bare", "Skip git and instructions, and never wait for the disk."),
+
+    TOOLS("--tools", "NAME...", "Offer only these built-in tools: \"\" for none, default for all."),
+    ALLOWED_TOOLS("--allowedTools --allowed-tools", "RULE...", "Allow rules, such as \"Edit,Bash(mvn *)\"."),
+    DISALLOWED_TOOLS("--disallowedTools --disallowed-tools", "RULE...", "Deny rules."),
+    PERMISSION_MODE("--permission-mode", "MODE", "default, acceptEdits, plan, dontAsk or bypassPermissions."),
+    SKIP_PERMISSIONS("--dangerously-skip-permissions", "The same as --permission-mode bypassPermissions."),
+    PERMISSION_PROMPT_TOOL("--permission-prompt-tool", "stdio", "Ask the host over the control protocol."),
+    PERMISSION_PROMPTS("--permission-prompts", "none", "Ask nobody."),
+    ADD_DIR("--add-dir", "FOLDER...", "More folders that count as the project."),
+    SANDBOX("--sandbox", "Confine commands with bubblewrap."),
+    TRUST_PROJECT("--trust-project", "Let the project's files run hooks and servers, and widen permissions."),
+    NO_TRUST_PROJECT("--no-trust-project", "Run without them, even if they hold a guard."),
+
+    SETTINGS("--settings", "JSON|FILE", "More settings."),
+    SETTING_SOURCES("--setting-sources", "LIST", "Of user, project and local; all by default."),
+    MANAGED_SETTINGS("--managed-settings", "JSON", "Settings that rank above all others."),
+    MCP_CONFIG("--mcp-config", "JSON|FILE...", "MCP servers."),
+    STRICT_MCP_CONFIG("--strict-mcp-config", "Use no other MCP servers."),
+    AGENTS("--agents", "JSON", "Subagent definitions."),
+    AGENT("--agent", "NAME", "Run the main agent as this definition."),
+    COORDINATOR("--coordinator", "The main agent only delegates to subagents."),
+
+    CONTINUE("-c --continue", "Go on with this folder's last session."),
+    RESUME("-r --resume", "[ID]", "Go on with a session; in the terminal, with no id, pick one."),
+    SESSION_ID("--session-id", "ID", "The id of the new session."),
+    FORK_SESSION("--fork-session", "Go on in a copy of the session."),
+    RESUME_SESSION_AT("--resume-session-at", "MESSAGE", "Go on from this message."),
+    NO_SESSION_PERSISTENCE("--no-session-persistence", "Store nothing."),
+    APPROVE("--approve", "Allow the call that the resumed session is waiting on."),
+    REJECT("--reject", "[REASON]", "Refuse that call."),
+
+    DEBUG("--debug", "Log each event on standard error."),
+    DEBUG_FILE("--debug-file", "FILE", "Log each event to a file."),
+    VERSION("-v --version", "Print the version."),
+    HELP("-h --help", "Print this."),
+
+    // Hosts pass these, and they have no line in the help. It is harmless to ignore all but the first.
+    AWAIT_INITIALIZE("--await-initialize", ""),
+    VERBOSE("--verbose", ""),
+    THINKING_DISPLAY("--thinking-display", "MODE", ""),
+    HOOK_EVENTS("--include-hook-events", ""),
+    ALLOW_SKIP_PERMISSIONS("--allow-dangerously-skip-permissions", "");
+
+    private final String names;
+    private final String value;
+    private final String description;
+
+    Flag(String names, String description) {
+        this(names, "", description);
+    }
+
+    /** A value label in brackets is optional, and one that ends in dots takes several. */
+    Flag(String names, String value, String description) {
+        this.names = names;
+        this.value = value;
+        this.description = description;
+    }
+
+    /** Returns the first long name. */
+    @Override
+    public String toString() {
+        return names.substring(names.indexOf("--")).split(" ", 2)[0];
+    }
+
+    OptionSpec toOption() {
+        OptionSpec.Builder option = OptionSpec.builder(names.split(" ", -1))
+                .description(description)
+                .hidden(description.isEmpty());
+        if (value.isEmpty()) {
+            return option.type(boolean.class).build();
+        }
+        String arity = value.startsWith("[") ? "0..1" : value.endsWith("...") ? "1..*" : "1";
+        return option.type(List.class)
+                .auxiliaryTypes(String.class)
+                .arity(arity)
+                .paramLabel(value)
+                .hideParamSyntax(true)
+                .build();
+    }
+}
