@@ -21,6 +21,7 @@
     <module>gyre-testkit</module>
     <module>gyre-core</module>
     <module>gyre-cloud</module>
+    <module>gyre-mcp</module>
     <module>gyre-cli</module>
   </modules>
 
