@@ -1,6 +1,11 @@
 package dev.gyre.internal.sandbox;
 
 import dev.gyre.internal.process.Launch;
+import java.util.function.Consumer;
+import dev.gyre.internal.process.Launch;
+import dev.gyre.internal.permission.Permissions;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.workspace.Workspace;
 
 /** Confines the shell commands of one conversation. Thread-safe. */
 public interface Sandbox extends AutoCloseable {
@@ -12,7 +17,7 @@ public interface Sandbox extends AutoCloseable {
         }
 
         @Override
-        public Launch confine(Launch launch) {
+        public Confinement confine(Launch launch) {
             throw new IllegalStateException("There is no sandbox");
         }
 
@@ -20,11 +25,37 @@ public interface Sandbox extends AutoCloseable {
         public void close() {}
     };
 
+    /**
+     * One command's stay in the sandbox.
+     *
+     * @param release to be run once, when the launched process has ended or could not start
+     */
+    record Confinement(Launch launch, Runnable release) {}
+
+    /**
+     * Returns the sandbox that the settings or the caller ask for, or else {@link #NONE}.
+     *
+     * @param warnings is told of settings that cannot be honoured, and so widen nothing
+     * @throws GyreException if one is asked for and this machine cannot provide it
+     */
+    static Sandbox open(
+            boolean requested, Workspace workspace, Settings settings, Permissions permissions, Consumer<String> warnings) {
+        if (!requested && !settings.merged().path("sandbox").has("enabled")) {
+            return NONE;
+        }
+        SandboxSettings options = new SandboxSettings(settings, workspace);
+        if (!requested && !options.enabled()) {
+            return NONE;
+        }
+        options.unsupported().forEach(warnings);
+        return Bubblewrap.open(workspace, options, permissions);
+    }
+
     /** Returns whether a command is to run confined, given whether the model asked for it not to. */
     boolean confines(String command, boolean askedToLeave);
 
     /** Returns a launch that does the same inside the sandbox, as files and rules stand now. */
-    Launch confine(Launch launch);
+    Confinement confine(Launch launch);
 
     @Override
     void close();

@@ -1,5 +1,6 @@
 package dev.gyre.internal.tool.shell;
 
+import dev.gyre.tool.Access;
 import dev.gyre.internal.output.Capture;
 import dev.gyre.internal.process.ChildProcess;
 import java.time.Duration;
@@ -56,14 +57,20 @@ final class Shell {
     private final ChildProcess child;
     private final Capture capture;
     private final Pump pump;
+    private final Runnable release;
 
-    /** Hands a command to a process that was started from {@link #launch}. */
-    Shell(ChildProcess child, Path folder, String command, Capture capture) {
+    /**
+     * Hands a command to a process that was started from {@link #launch}.
+     *
+     * @param release is run when the command is over
+     */
+    Shell(ChildProcess child, Access.Command command, Capture capture, Runnable release) {
+        this.release = release;
         this.child = child;
         this.capture = capture;
         this.pump = Pump.start(child.stdout(), capture::write);
         // A shell that failed to start takes no input. Its exit code and its complaint are reported as any other.
-        child.finishInput(String.join("\0", folder.toString(), command, "").getBytes(UTF_8));
+        child.finishInput(String.join("\0", command.folder().toString(), command.command(), "").getBytes(UTF_8));
     }
 
     static Launch launch(Map<String, String> environment) {
@@ -99,6 +106,8 @@ final class Shell {
             child.kill();
             awaitLastOutput();
             return new Ending(Cause.INTERRUPTED, -1, null, false);
+        } finally {
+            release.run();
         }
     }
 

@@ -43,14 +43,17 @@ final class Shells implements AutoCloseable {
         Map<String, String> environment = ChildEnvironment.of(workspace);
         environment.put("GIT_EDITOR", "true"); // nobody is there to close an editor
         environment.putAll(extraEnvironment.get());
-        // A sandbox's mounts and a start-up file both depend on the moment, so neither is prepared ahead.
-        boolean ahead = !command.sandboxed() && !environment.containsKey("BASH_ENV");
+        
+        if (command.sandboxed()) {
+            return startConfined(command, environment, capture);
+        }
+        // A start-up file could change or see what the running command does, so it is not read ahead.
+        boolean ahead = !environment.containsKey("BASH_ENV");
         ChildProcess child = ahead ? takeSpare(environment) : null;
         if (child == null) {
-            Launch launch = Shell.launch(environment);
-            child = processes.startGated(command.sandboxed() ? sandbox.confine(launch) : launch);
+            child = processes.startGated(Shell.launch(environment));
         }
-        Shell shell = new Shell(child, command.folder(), command.command(), capture);
+        Shell shell = new Shell(child, command, capture, () -> {});
         if (ahead) {
             prepareSpare(environment);
         }
@@ -68,6 +71,16 @@ final class Shells implements AutoCloseable {
     public void close() {
         releaseSpare();
         processes.close();
+    }
+
+    private Shell startConfined(Access.Command command, Map<String, String> environment, Capture capture) {
+        Sandbox.Confinement confinement = sandbox.confine(Shell.launch(environment));
+        try {
+            return new Shell(processes.startGated(confinement.launch()), command, capture, confinement.release());
+        } catch (RuntimeException e) {
+            confinement.release().run();
+            throw e;
+        }
     }
 
     private void prepareSpare(Map<String, String> environment) {

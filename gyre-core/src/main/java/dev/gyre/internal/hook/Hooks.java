@@ -1,0 +1,179 @@
+package dev.gyre.internal.hook;
+
+import java.nio.file.Path;
+import dev.gyre.tool.Access;
+import dev.gyre.extension.Advice;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.gyre.message.Block;
+import dev.gyre.extension.Call;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.gyre.permission.Decision;
+import dev.gyre.extension.Extension;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.hook.Hook;
+import dev.gyre.hook.HookEvent;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.gyre.message.Message;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.gyre.permission.PermissionRequest;
+import java.util.Set;
+import dev.gyre.internal.settings.Settings;
+import java.util.stream.Stream;
+import dev.gyre.extension.Subagent;
+import java.util.function.Supplier;
+import dev.gyre.tool.ToolOutput;
+import static java.util.Objects.requireNonNullElse;
+
+/** The hooks of one conversation. With none set, each event costs a look at an empty list. Thread-safe. */
+public final class Hooks implements Extension {
+    private static final int MAX_STOPS_BLOCKED = 8;
+
+    /** Judges a hook's {@code if}. */
+    @FunctionalInterface
+    public interface RuleTest {
+        boolean matches(String rule, String toolName, Access access);
+    }
+
+    private final Dispatcher dispatcher;
+    private final ToolHooks toolHooks;
+
+    /** How often in a row each agent has been sent back to work. The main one has the empty id. */
+    private final Map<String, Integer> stopsBlocked = new ConcurrentHashMap<>();
+
+    private final Map<String, String> exports = new ConcurrentHashMap<>();
+    private final AtomicBoolean started = new AtomicBoolean();
+
+    /** @throws GyreException if a hook is malformed */
+    public Hooks(ExtensionContext context, Settings settings, List<Hook> callbacks, RuleTest rules, Supplier<Path> newOutputFile) {
+        this.dispatcher = new Dispatcher(context, settings, callbacks, newOutputFile);
+        this.toolHooks = new ToolHooks(dispatcher, rules);
+    }
+
+    /** Returns the variables that SessionStart hooks have exported for shell commands. */
+    public Map<String, String> environment() {
+        return Collections.unmodifiableMap(exports);
+    }
+
+    @Override
+    public void sessionStarted(Start reason) {
+        started.set(true);
+        Set<String> unknown = dispatcher.handlers().unknownEvents();
+        if (!unknown.isEmpty()) {
+            dispatcher.warn("hook_unsupported", "Gyre never runs the hooks of " + String.join(", ", unknown) + ".");
+        }
+        start(reason.name().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public Optional<String> reviewPrompt(Message prompt) {
+        List<Handler> matching = dispatcher.matching(HookEvent.USER_PROMPT_SUBMIT, null);
+        if (matching.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Answer> answers = dispatcher.fire(
+                matching, dispatcher.input(HookEvent.USER_PROMPT_SUBMIT, null).put("prompt", prompt.text()));
+        Optional<String> refusal = dispatcher.objections(answers).or(() -> stopReason(answers));
+        if (refusal.isEmpty()) {
+            dispatcher.tellContext(answers);
+        }
+        return refusal;
+    }
+
+    @Override
+    public boolean watches(Block.ToolCall call) {
+        return !dispatcher.matching(HookEvent.PRE_TOOL_USE, call.name()).isEmpty()
+                || !dispatcher.matching(HookEvent.POST_TOOL_USE, call.name()).isEmpty()
+                || !dispatcher.matching(HookEvent.POST_TOOL_USE_FAILURE, call.name()).isEmpty();
+    }
+
+    @Override
+    public Advice beforeCall(Call call) {
+        return toolHooks.before(call);
+    }
+
+    @Override
+    public Optional<Decision> answer(PermissionRequest request) {
+        return toolHooks.answer(request);
+    }
+
+    @Override
+    public ToolOutput aroundCall(Call call, Supplier<ToolOutput> work) {
+        return toolHooks.after(call, work.get());
+    }
+
+    @Override
+    public Optional<String> beforeStop(String answer, boolean again, @Nullable Subagent agent) {
+        HookEvent event = agent == null ? HookEvent.STOP : HookEvent.SUBAGENT_STOP;
+        List<Handler> matching = dispatcher.matching(event, agent == null ? null : agent.type());
+        if (matching.isEmpty()) {
+            return Optional.empty();
+        }
+        ObjectNode input =
+                dispatcher.input(event, agent).put("stop_hook_active", again).put("last_assistant_message", answer);
+        List<Answer> answers = dispatcher.fire(matching, input);
+        Optional<String> work = dispatcher.join(
+                answers.stream().flatMap(each -> Stream.of(each.blockReason().orElse(""), each.context())));
+
+        String id = agent == null ? "" : agent.id();
+        int before = requireNonNullElse(stopsBlocked.remove(id), 0);
+        int blocked = again ? before : 0;
+        if (work.isEmpty() || stopReason(answers).isPresent()) {
+            return Optional.empty();
+        }
+        if (blocked >= MAX_STOPS_BLOCKED) {
+            dispatcher.warn(
+                    "hook_message",
+                    "A " + event.id() + " hook still objects after " + blocked + " more tries: " + work.get());
+            return Optional.empty();
+        }
+        stopsBlocked.put(id, blocked + 1);
+        return work;
+    }
+
+    @Override
+    public Optional<String> beforeSummary(boolean manual, String focus) {
+        String instructions = focus.isEmpty() ? null : focus;
+        return dispatcher.objections(aroundSummary(HookEvent.PRE_COMPACT, manual, "custom_instructions", instructions));
+    }
+
+    @Override
+    public void afterSummary(boolean manual, String summary) {
+        dispatcher.notice(aroundSummary(HookEvent.POST_COMPACT, manual, "compact_summary", summary));
+        start("compact");
+    }
+
+    @Override
+    public void close() {
+        try (dispatcher) {
+            List<Handler> matching =
+                    started.getAndSet(false) ? dispatcher.matching(HookEvent.SESSION_END, "other") : List.of();
+            if (!matching.isEmpty()) {
+                dispatcher.fire(matching, dispatcher.input(HookEvent.SESSION_END, null).put("reason", "other"));
+            }
+        }
+    }
+
+    private void start(String source) {
+        List<Handler> matching = dispatcher.matching(HookEvent.SESSION_START, source);
+        if (!matching.isEmpty()) {
+            exports.putAll(dispatcher.fireForExports(
+                    matching, dispatcher.input(HookEvent.SESSION_START, null).put("source", source)));
+        }
+    }
+
+    private List<Answer> aroundSummary(HookEvent event, boolean manual, String field, @Nullable String value) {
+        String trigger = manual ? "manual" : "auto";
+        return dispatcher.fire(
+                dispatcher.matching(event, trigger),
+                dispatcher.input(event, null).put("trigger", trigger).put(field, value));
+    }
+
+    private static Optional<String> stopReason(List<Answer> answers) {
+        return answers.stream().flatMap(answer -> answer.stopReason().stream()).findFirst();
+    }
+}
