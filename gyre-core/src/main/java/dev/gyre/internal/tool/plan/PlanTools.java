@@ -1,0 +1,14 @@
+package dev.gyre.internal.tool.plan;
+
+import java.util.List;
+import dev.gyre.tool.Tool;
+
+/** TodoWrite, AskUserQuestion and ExitPlanMode. */
+public final class PlanTools {
+    private PlanTools() {}
+
+    /** Returns one conversation's tools. {@code leavePlanMode} runs when the user has approved a plan. */
+    public static List<Tool> all(Runnable leavePlanMode) {
+        return List.of(new TodoWriteTool(), new AskUserQuestionTool(), new ExitPlanModeTool(leavePlanMode));
+    }
+}
