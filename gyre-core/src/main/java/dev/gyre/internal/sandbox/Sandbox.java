@@ -33,18 +33,18 @@ public interface Sandbox extends AutoCloseable {
     record Confinement(Launch launch, Runnable release) {}
 
     /**
-     * Returns the sandbox that the settings or the caller ask for, or else {@link #NONE}.
+     * Returns the sandbox that the settings ask for, or else {@link #NONE}.
      *
      * @param warnings is told of settings that cannot be honoured, and so widen nothing
      * @throws GyreException if one is asked for and this machine cannot provide it
      */
     static Sandbox open(
-            boolean requested, Workspace workspace, Settings settings, Permissions permissions, Consumer<String> warnings) {
-        if (!requested && !settings.merged().path("sandbox").has("enabled")) {
+            Workspace workspace, Settings settings, Permissions permissions, Consumer<String> warnings) {
+        if (!settings.merged().path("sandbox").has("enabled")) {
             return NONE;
         }
         SandboxSettings options = new SandboxSettings(settings, workspace);
-        if (!requested && !options.enabled()) {
+        if (!options.enabled()) {
             return NONE;
         }
         options.unsupported().forEach(warnings);

@@ -55,11 +55,11 @@ class SandboxTest {
 
     @Test
     void isOffUnlessAskedFor() {
-        assertThat(sandbox(false, "{}")).isSameAs(Sandbox.NONE);
-        try (Sandbox sandbox = sandbox(false, "{'enabled': true}")) {
+        assertThat(sandbox("{'enabled': false}")).isSameAs(Sandbox.NONE);
+        try (Sandbox sandbox = sandbox("{'enabled': true}")) {
             assertThat(sandbox.confines("ls", false)).isTrue();
         }
-        assertThatThrownBy(() -> sandbox(false, "{'enabled': 'yes'}")).hasMessageContaining("sandbox.enabled");
+        assertThatThrownBy(() -> sandbox("{'enabled': 'yes'}")).hasMessageContaining("sandbox.enabled");
     }
 
     @Test
@@ -148,8 +148,8 @@ class SandboxTest {
 
     @Test
     void onlyTheSettingsLetACommandOut() {
-        try (Sandbox lenient = sandbox(true, "{'excludedCommands': ['docker *']}");
-                Sandbox strict = sandbox(true, "{'allowUnsandboxedCommands': false}")) {
+        try (Sandbox lenient = sandbox("{'excludedCommands': ['docker *']}");
+                Sandbox strict = sandbox("{'allowUnsandboxedCommands': false}")) {
             assertThat(lenient.confines("ls", true)).isFalse();
             assertThat(strict.confines("ls", true)).isTrue();
             assertThat(lenient.confines("docker ps", false)).isFalse();
@@ -168,14 +168,14 @@ class SandboxTest {
     }
 
     private ShellSession open(String settings, String... deny) {
-        return new ShellSession(workspace, sandbox(true, settings, deny));
+        return new ShellSession(workspace, sandbox(settings, deny));
     }
 
-    private Sandbox sandbox(boolean requested, String json, String... deny) {
+    private Sandbox sandbox(String json, String... deny) {
         String text = "{\"sandbox\": " + json.replace('\'', '"') + "}";
-        Settings settings = Settings.load(workspace, new SettingsOptions(Set.of(), List.of(text), List.of(), Trust.TRUSTED));
+        Settings settings = Settings.load(workspace, new SettingsOptions(Set.of(), List.of("{\"sandbox\": {\"enabled\": true}}", text), List.of(), Trust.TRUSTED));
         PermissionOptions rules = new PermissionOptions(null, List.of(), List.of(), List.of(deny), List.of());
         Permissions permissions = new Permissions(workspace, settings, rules, path -> false);
-        return Sandbox.open(requested, workspace, settings, permissions, warnings::add);
+        return Sandbox.open(workspace, settings, permissions, warnings::add);
     }
 }
