@@ -1,10 +1,10 @@
 package dev.gyre.internal.permission;
 
-import dev.gyre.tool.Access;
-import tools.jackson.databind.JsonNode;
-import java.util.function.Predicate;
-import java.net.URI;
 import dev.gyre.internal.permission.Rule.Scope;
+import dev.gyre.tool.Access;
+import java.net.URI;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /** Judges a call by the rules that name its tool, and then by what it would touch. */
 final class CallJudge {
@@ -21,7 +21,8 @@ final class CallJudge {
     }
 
     void judge(JsonNode input, Access access) {
-        restrictByName(input, access instanceof Access.Write ? "Edit" : access instanceof Access.Command ? "Bash" : tool);
+        restrictByName(
+                input, access instanceof Access.Write ? "Edit" : access instanceof Access.Command ? "Bash" : tool);
         // A pattern switch would cost a cold JVM more than all the rest of the judging.
         if (access instanceof Access.Command command) {
             new CommandJudge(hearing, command).judge();
@@ -37,16 +38,17 @@ final class CallJudge {
             findings.allow(tool + " needs no approval.");
         } else if (access instanceof Access.Interaction) {
             findings.changesSomething();
-            findings.insist(tool + " needs the user's answer.");
+            findings.needPerson(tool + " needs the user's answer.");
         } else {
             unknown();
         }
     }
 
     private void restrictByName(JsonNode input, String family) {
-        for (Rule rule : rules.restrictions()) {
+        for (Rule rule : rules.restrictionsByName()) {
             boolean matches = rule.scope() == Scope.TOOL
-                    ? rule.namesTool(tool) || (!family.equals(tool) && rule.text().equals(family))
+                    ? rule.namesTool(tool)
+                            || (!family.equals(tool) && rule.text().equals(family))
                     : rule.matchesField(tool, input);
             if (matches) {
                 findings.restrict("This call of " + tool, rule);
@@ -63,7 +65,8 @@ final class CallJudge {
         String part = "Fetching from " + Findings.quote(host);
         Predicate<Rule> covers = rule -> (rule.namesTool("WebFetch") || rule.namesTool(tool)) && rule.matchesHost(host);
         restrictSubject(part, covers);
-        Rule grant = rules.grants(Scope.SUBJECT).stream().filter(covers).findFirst().orElse(rules.grantOf(tool));
+        Rule grant =
+                rules.grants(Scope.SUBJECT).stream().filter(covers).findFirst().orElse(rules.grantOf(tool));
         hearing.settle(part, grant, "WebFetch(domain:" + host + ")");
     }
 

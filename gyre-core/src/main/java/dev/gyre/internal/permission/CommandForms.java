@@ -1,18 +1,18 @@
 package dev.gyre.internal.permission;
 
 import dev.gyre.internal.permission.shell.Git;
+import dev.gyre.internal.permission.shell.Programs;
+import dev.gyre.internal.permission.shell.Script.Command;
+import dev.gyre.internal.permission.shell.Word;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.gyre.internal.permission.shell.Programs;
 import java.util.Set;
 import java.util.StringJoiner;
-import dev.gyre.internal.permission.shell.Word;
-import dev.gyre.internal.permission.shell.Script.Command;
 
 /** The spellings of a command that rules are held against: many for a rule that restricts, few for one that allows. */
 final class CommandForms {
-    private static final Set<String> WITH_SUBCOMMANDS =
-            Set.of("cargo docker dotnet gh git go gradle kubectl make mvn npm pip pnpm yarn ./gradlew ./mvnw".split(" "));
+    private static final Set<String> WITH_SUBCOMMANDS = Set.of(
+            "cargo docker dotnet gh git go gradle kubectl make mvn npm pip pnpm yarn ./gradlew ./mvnw".split(" "));
 
     private CommandForms() {}
 
@@ -48,7 +48,10 @@ final class CommandForms {
         StringJoiner plain = new StringJoiner(" ");
         for (Word word : command.words()) {
             typed.add(word.source());
-            plain.add(word.isLiteral() && !word.text().isEmpty() && !word.text().contains(" ") ? word.text() : word.source());
+            plain.add(
+                    word.isLiteral() && !word.text().isEmpty() && !word.text().contains(" ")
+                            ? word.text()
+                            : word.source());
         }
         return List.of(command.source(), typed.toString(), plain.toString());
     }
@@ -60,7 +63,8 @@ final class CommandForms {
                 && !command.arguments().isEmpty()
                 && command.arguments().getFirst().source().matches("(?!(run|exec|x|dlx|api|config)$)[a-z][a-z-]*");
         return subcommand
-                ? "Bash(" + command.program() + " " + command.arguments().getFirst().text() + " *)"
+                ? "Bash(" + command.program() + " "
+                        + command.arguments().getFirst().text() + " *)"
                 : CommandPattern.exactRule(command.source());
     }
 

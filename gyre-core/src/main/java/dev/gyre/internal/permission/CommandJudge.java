@@ -1,25 +1,26 @@
 package dev.gyre.internal.permission;
 
-import dev.gyre.tool.Access;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import dev.gyre.internal.permission.shell.Launch;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.internal.permission.shell.Programs;
-import dev.gyre.internal.permission.shell.Script;
-import java.util.Set;
-import dev.gyre.internal.permission.shell.Word;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.internal.permission.Rule.Scope;
 import dev.gyre.internal.permission.shell.Effects;
 import dev.gyre.internal.permission.shell.Effects.Depth;
 import dev.gyre.internal.permission.shell.Effects.Kind;
+import dev.gyre.internal.permission.shell.Launch;
+import dev.gyre.internal.permission.shell.Programs;
+import dev.gyre.internal.permission.shell.Script;
 import dev.gyre.internal.permission.shell.Script.Command;
 import dev.gyre.internal.permission.shell.Script.Part;
 import dev.gyre.internal.permission.shell.Script.Redirection;
+import dev.gyre.internal.permission.shell.Word;
+import dev.gyre.permission.PermissionUpdate;
+import dev.gyre.tool.Access;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one shell call, part by part. Every part, however it is wrapped, is held against the deny and ask rules, and
@@ -50,7 +51,8 @@ final class CommandJudge {
         this.findings = hearing.findings();
         this.call = call;
         this.paths = new PathJudge(hearing);
-        this.folders = new ShellFolders(call.folder(), hearing.book().workspace().home());
+        this.folders =
+                new ShellFolders(call.folder(), hearing.book().workspace().home());
     }
 
     void judge() {
@@ -73,7 +75,11 @@ final class CommandJudge {
         Rule exact = grant(List.of(whole), true);
         Rule rule = exact == null ? rules.grantOf("Bash") : exact;
         boolean confined = call.sandboxed()
-                && hearing.book().settings().merged().at("/sandbox/autoAllowBashIfSandboxed").booleanValue(true);
+                && hearing.book()
+                        .settings()
+                        .merged()
+                        .at("/sandbox/autoAllowBashIfSandboxed")
+                        .booleanValue(true);
         doubtsWaived = exact != null || confined;
         if (rule != null || confined) {
             blanket = rule == null ? "It runs in the sandbox." : "The command is allowed by " + rule + ".";
@@ -134,11 +140,13 @@ final class CommandJudge {
     private void requireLeave(Command command, Standing standing) {
         String part = Findings.quote(command.source());
         if (standing == Standing.FREE) {
-            findings.allow(part + " needs no approval in the mode " + hearing.mode().id() + ".");
+            findings.allow(
+                    part + " needs no approval in the mode " + hearing.mode().id() + ".");
         } else if (hearing.planning() && standing != Standing.READS_ELSEWHERE) {
             hearing.holdForPlan(part);
         } else {
-            hearing.settle(part, grant(command, standing == Standing.NEEDS_EXACT_RULE), CommandForms.suggestedRule(command));
+            hearing.settle(
+                    part, grant(command, standing == Standing.NEEDS_EXACT_RULE), CommandForms.suggestedRule(command));
         }
     }
 
@@ -147,7 +155,7 @@ final class CommandJudge {
         if (restrictions.isEmpty()) {
             return;
         }
-        Set<String> forms = CommandForms.forRestrictions(command);
+        String[] forms = CommandForms.forRestrictions(command).toArray(new String[0]);
         List<String> starts = CommandForms.knownStarts(command);
         for (Rule rule : restrictions) {
             for (String form : forms) {
@@ -200,7 +208,8 @@ final class CommandJudge {
     }
 
     private List<Word> expanded(Command command, Path folder) {
-        List<Word> words = new ArrayList<>(command.words().subList(0, Math.min(1, command.words().size())));
+        List<Word> words = new ArrayList<>(
+                command.words().subList(0, Math.min(1, command.words().size())));
         words.addAll(folders.expand(command.arguments(), folder));
         return words;
     }
@@ -236,7 +245,8 @@ final class CommandJudge {
     private void mention(Command command, Word word, Path folder) {
         if (word.isLiteral() && !rules.restrictions(Scope.READ).isEmpty()) {
             Path file = folder.resolve(word.text().startsWith("@") ? word.text().substring(1) : word.text());
-            Rule rule = Files.exists(file) ? PathJudge.restriction(rules.restrictions(Scope.READ), Target.of(file)) : null;
+            Rule rule =
+                    Files.exists(file) ? PathJudge.restriction(rules.restrictions(Scope.READ), Target.of(file)) : null;
             if (rule != null) {
                 findings.restrict(Findings.quote(word.text()) + " in " + Findings.quote(command.source()), rule);
             }
@@ -315,7 +325,8 @@ final class CommandJudge {
         String reason = "The command has " + construct + ", so ";
         List<Rule> restrictions = rules.restrictions(Scope.COMMAND);
         if (!restrictions.isEmpty()) {
-            findings.insist(reason + "it cannot be checked against " + restrictions.getFirst() + ". Write it more plainly.");
+            findings.insist(
+                    reason + "it cannot be checked against " + restrictions.getFirst() + ". Write it more plainly.");
         } else if ((needsLeave && blanket == null) || restrictsPaths()) {
             doubt(reason + "not all that it does can be seen.");
         }

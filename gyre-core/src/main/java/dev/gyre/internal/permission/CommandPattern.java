@@ -18,14 +18,21 @@ final class CommandPattern {
             star = pattern.indexOf('*', star + 1);
         }
         this.exact = star < 0;
-        this.spansCommands = pattern.contains("|") || pattern.contains("&") || pattern.contains(";") || pattern.contains(">") || pattern.contains("<") || pattern.contains("$(") || pattern.contains("`");
+        this.spansCommands = pattern.contains("|")
+                || pattern.contains("&")
+                || pattern.contains(";")
+                || pattern.contains(">")
+                || pattern.contains("<")
+                || pattern.contains("$(")
+                || pattern.contains("`");
         String start = exact ? pattern : pattern.substring(0, star);
         this.lead = start.replace("\\*", "*").stripTrailing();
     }
 
     /** Writes the rule that matches this command and no other. */
     static String exactRule(String command) {
-        return "Bash(" + command.strip().replace("*", "\\*").replace("\\(", "\\\\(").replace("\\)", "\\\\)") + ")";
+        return "Bash("
+                + command.strip().replace("*", "\\*").replace("\\(", "\\\\(").replace("\\)", "\\\\)") + ")";
     }
 
     boolean isExact() {

@@ -1,12 +1,13 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.Behavior;
+import dev.gyre.permission.PermissionUpdate;
+import dev.gyre.permission.Verdict;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.gyre.permission.PermissionUpdate;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.permission.Verdict;
 
 /** What was found out about the parts of one call. The gravest finding decides for the whole. */
 final class Findings {
@@ -15,6 +16,7 @@ final class Findings {
         ALLOWED,
         NEEDS_APPROVAL,
         PROTECTED,
+        NEEDS_PERSON,
         RULE_ASKS,
         DENIED
     }
@@ -22,7 +24,7 @@ final class Findings {
     private static final int MAX_REASONS = 5;
 
     private final Set<String> reasons = new LinkedHashSet<>();
-    private final Set<PermissionUpdate> suggestions = new LinkedHashSet<>();
+    private final List<PermissionUpdate> suggestions = new ArrayList<>();
     private Weight weight = Weight.ALLOWED;
     private boolean readOnly = true;
 
@@ -48,7 +50,11 @@ final class Findings {
         add(Weight.PROTECTED, reason);
     }
 
-    /** Records a question that is put in every mode. */
+    void needPerson(String reason) {
+        add(Weight.NEEDS_PERSON, reason);
+    }
+
+    /** Records a question on behalf of a rule, which is put in every mode. */
     void insist(String reason) {
         add(Weight.RULE_ASKS, reason);
     }
@@ -75,16 +81,16 @@ final class Findings {
             boolean denied = weight == Weight.DENIED;
             return new Verdict(denied ? Behavior.DENY : Behavior.ALLOW, reason, denied, readOnly, List.of());
         }
-        if (bypass && weight != Weight.RULE_ASKS) {
+        if (bypass && weight.compareTo(Weight.PROTECTED) <= 0) {
             return new Verdict(Behavior.ALLOW, "The mode bypassPermissions allows it.", false, readOnly, List.of());
         }
-        boolean explicit = weight != Weight.NEEDS_APPROVAL;
+        boolean explicit = weight == Weight.PROTECTED || weight == Weight.RULE_ASKS;
         return new Verdict(
                 mayAsk ? Behavior.ASK : Behavior.DENY,
                 mayAsk ? reason : reason + " In this mode, what needs approval is refused.",
                 explicit,
                 readOnly,
-                explicit ? List.of() : List.copyOf(suggestions));
+                explicit ? List.of() : List.copyOf(new LinkedHashSet<>(suggestions)));
     }
 
     private void add(Weight found, String reason) {

@@ -1,12 +1,12 @@
 package dev.gyre.internal.permission;
 
-import java.nio.file.Files;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.support.Texts;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.gyre.internal.settings.Settings;
-import dev.gyre.internal.support.Texts;
 
 /**
  * Even {@code git status} runs the programs that a repository's configuration names. A clone brings no configuration,
@@ -14,9 +14,8 @@ import dev.gyre.internal.support.Texts;
  */
 final class GitFolder {
     private static final int MAX_BYTES = 1024 * 1024;
-    private static final Pattern RUNS_PROGRAM = Pattern.compile(
-            "(?im)\\[\\s*(include|filter|diff|gpg|pager|submodule)"
-                    + "|(^|\\])\\s*(fsmonitor|hookspath|worktree|worktreeconfig|promisor|partialclone)\\b");
+    private static final Pattern RUNS_PROGRAM = Pattern.compile("(?im)\\[\\s*(include|filter|diff|gpg|pager|submodule)"
+            + "|(^|\\])\\s*(fsmonitor|hookspath|worktree|worktreeconfig|promisor|partialclone)\\b");
 
     private GitFolder() {}
 
@@ -37,7 +36,8 @@ final class GitFolder {
         try {
             Path git = dotGit;
             if (!Files.isDirectory(git)) {
-                git = dotGit.resolveSibling(text(dotGit).replaceFirst("^gitdir:", "").strip());
+                git = dotGit.resolveSibling(
+                        text(dotGit).replaceFirst("^gitdir:", "").strip());
             }
             Path common = git.resolve(text(git.resolve("commondir")).strip());
             return !RUNS_PROGRAM.matcher(text(common.resolve("config"))).find()

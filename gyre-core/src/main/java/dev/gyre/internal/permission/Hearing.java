@@ -1,11 +1,11 @@
 package dev.gyre.internal.permission;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that bears on one call, and what has been found so far.
@@ -28,7 +28,8 @@ record Hearing(
         if (grant != null) {
             findings.allow(part, grant);
         } else {
-            findings.needApproval(part + " is not covered by any allow rule.", List.of(PermissionUpdate.allow(suggestedRule)));
+            findings.needApproval(
+                    part + " is not covered by any allow rule.", List.of(PermissionUpdate.allow(suggestedRule)));
         }
     }
 }

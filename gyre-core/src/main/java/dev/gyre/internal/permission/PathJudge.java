@@ -1,14 +1,14 @@
 package dev.gyre.internal.permission;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.gyre.internal.permission.Rule.Scope;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import dev.gyre.internal.permission.Rule.Scope;
+import org.jspecify.annotations.Nullable;
 
 /** Judges reading and writing a path, the same for a file tool as for a shell command. */
 final class PathJudge {
@@ -48,7 +48,8 @@ final class PathJudge {
         } else if (grant != null) {
             findings.allow(part, grant);
         } else if (isFreeToWrite(target)) {
-            findings.allow(part + " needs no approval there in the mode " + hearing.mode().id() + ".");
+            findings.allow(part + " needs no approval there in the mode "
+                    + hearing.mode().id() + ".");
         } else {
             findings.needApproval(
                     part + (target.isInside(rules.directories()) ? "" : ", outside the working folders,")

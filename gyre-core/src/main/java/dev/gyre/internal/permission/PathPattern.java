@@ -1,9 +1,9 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.workspace.Workspace;
 
 /**
  * A rule's path, in the syntax of {@code .gitignore}. What matches a folder matches all below it. Doubt is settled
@@ -68,7 +68,9 @@ final class PathPattern {
 
     /** Splits an absolute path once, for all the patterns that it is held against. */
     static String[] namesOf(Path path) {
-        return path.getNameCount() == 0 ? new String[0] : path.toString().substring(1).split("/");
+        return path.getNameCount() == 0
+                ? new String[0]
+                : path.toString().substring(1).split("/");
     }
 
     boolean matches(String[] path) {

@@ -1,9 +1,9 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.permission.PermissionMode;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
 
 /**
  * The permissions that flags or the API give, on top of those in the settings.
@@ -12,7 +12,11 @@ import dev.gyre.permission.PermissionMode;
  * @param directories more folders that count as the project
  */
 public record PermissionOptions(
-        @Nullable PermissionMode mode, List<String> allow, List<String> ask, List<String> deny, List<Path> directories) {
+        @Nullable PermissionMode mode,
+        List<String> allow,
+        List<String> ask,
+        List<String> deny,
+        List<Path> directories) {
     public PermissionOptions {
         allow = List.copyOf(allow);
         ask = List.copyOf(ask);

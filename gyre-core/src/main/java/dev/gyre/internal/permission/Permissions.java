@@ -1,20 +1,20 @@
 package dev.gyre.internal.permission;
 
-import dev.gyre.tool.Access;
+import dev.gyre.internal.permission.Rule.Scope;
+import dev.gyre.internal.settings.Settings;
 import dev.gyre.permission.Behavior;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.nio.file.InvalidPathException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
-import java.util.function.Predicate;
-import dev.gyre.internal.settings.Settings;
 import dev.gyre.permission.Verdict;
+import dev.gyre.tool.Access;
 import dev.gyre.workspace.Workspace;
-import dev.gyre.internal.permission.Rule.Scope;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Says whether a call may run, must be asked about or is refused. Deny rules come first, then ask rules, protected

@@ -1,20 +1,21 @@
 package dev.gyre.internal.permission;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import dev.gyre.internal.settings.Layer;
+import dev.gyre.internal.settings.SettingsFiles;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.internal.settings.SettingsFiles;
-import dev.gyre.workspace.Workspace;
 
 /** The files that govern Gyre, git, a build or the shell's start-up. Writing one is a way to run code later. */
 final class ProtectedPaths {
-    private static final List<String> IN_PROJECT = List.of((".git .claude .gyre .mcp.json .vscode .idea .husky .githooks"
-                    + " .mvn .devcontainer .gitmodules .envrc .pre-commit-config.yaml")
-            .split(" "));
+    private static final List<String> IN_PROJECT =
+            List.of((".git .claude .gyre .mcp.json .vscode .idea .husky .githooks"
+                            + " .mvn .devcontainer .gitmodules .envrc .pre-commit-config.yaml")
+                    .split(" "));
     private static final List<String> IN_HOME = List.of((".claude.json .gitconfig .profile .bashrc .bash_profile"
                     + " .bash_login .bash_logout .bash_aliases .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc .cshrc"
                     + " .tcshrc .ripgreprc .mavenrc .ssh .config/git .config/fish")

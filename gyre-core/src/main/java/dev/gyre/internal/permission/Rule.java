@@ -1,15 +1,15 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.settings.RuleText;
+import dev.gyre.internal.support.Names;
 import dev.gyre.permission.Behavior;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import dev.gyre.internal.support.Names;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.internal.settings.RuleText;
-import dev.gyre.workspace.Workspace;
+import tools.jackson.databind.JsonNode;
 
 /** One permission rule, ready to be matched, and where it came from. Immutable. */
 public final class Rule {
@@ -110,6 +110,11 @@ public final class Rule {
 
     private static String currentName(String tool) {
         return tool.equals("Task") ? "Agent" : tool;
+    }
+
+    /** Whether the tool's name and input alone could be enough for a match. */
+    boolean mayMatchByName() {
+        return scope == Scope.TOOL || text.specifier().indexOf(':') > 0;
     }
 
     /** Whether this is {@code Tool(field:value)} and the call has such a field. */

@@ -1,35 +1,36 @@
 package dev.gyre.internal.permission;
 
-import java.util.ArrayList;
-import dev.gyre.permission.Behavior;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
-import java.util.HashSet;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.settings.JsonFiles;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.internal.settings.Layer;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.settings.SettingsFiles;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Names;
+import dev.gyre.permission.Behavior;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.permission.PermissionUpdate;
+import dev.gyre.permission.PermissionUpdate.Change;
+import dev.gyre.permission.PermissionUpdate.Destination;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.internal.support.Names;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
-import dev.gyre.permission.PermissionUpdate;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.Set;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.internal.settings.Settings;
-import dev.gyre.internal.settings.SettingsFiles;
 import java.util.TreeMap;
-import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
-import dev.gyre.permission.PermissionUpdate.Change;
-import dev.gyre.permission.PermissionUpdate.Destination;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The live permissions of a conversation and its subagents: those of the settings, of the options and of updates.

@@ -1,15 +1,16 @@
 package dev.gyre.internal.permission;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.gyre.internal.permission.Rule.Scope;
 import dev.gyre.permission.Behavior;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import dev.gyre.internal.permission.Rule.Scope;
+import org.jspecify.annotations.Nullable;
 
 /** The rules and folders in force at one moment, sorted so that a call meets only the rules that can concern it. */
 final class RuleSet {
@@ -17,7 +18,7 @@ final class RuleSet {
     private final List<Path> directories;
     private final Set<String> switches;
     private final ProtectedPaths protectedPaths;
-    private final List<Rule> restrictions = new ArrayList<>();
+    private final List<Rule> restrictionsByName = new ArrayList<>();
     private final Map<Scope, List<Rule>> restrictionsByScope = new HashMap<>();
     private final Map<Scope, List<Rule>> grantsByScope = new HashMap<>();
 
@@ -39,7 +40,9 @@ final class RuleSet {
         for (Behavior behavior : List.of(Behavior.DENY, Behavior.ASK, Behavior.ALLOW)) {
             for (Rule rule : rules) {
                 if (rule.behavior() == behavior && rule.restricts()) {
-                    restrictions.add(rule);
+                    if (rule.mayMatchByName()) {
+                        restrictionsByName.add(rule);
+                    }
                     restrictions(rule.scope()).add(rule);
                 } else if (rule.behavior() == behavior) {
                     grants(rule.scope()).add(rule);
@@ -61,11 +64,11 @@ final class RuleSet {
         return all;
     }
 
-    /** Returns the deny rules and then the ask rules, so the first that matches is the one that decides. */
-    List<Rule> restrictions() {
-        return restrictions;
+    List<Rule> restrictionsByName() {
+        return restrictionsByName;
     }
 
+    /** Returns the deny rules and then the ask rules, so the first that matches is the one that decides. */
     List<Rule> restrictions(Scope scope) {
         return requireNonNull(restrictionsByScope.get(scope));
     }

@@ -1,11 +1,11 @@
 package dev.gyre.internal.permission;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.permission.Rule.Scope;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.gyre.internal.permission.Rule.Scope;
 
 /**
  * The path rules as a sandbox can enforce them: concrete paths, each with all below it. Some may not exist.
@@ -30,7 +30,10 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
         // A link in the project must not turn a rule for it into leave to write where it leads.
         writable.removeIf(path -> !Target.realPath(path).equals(path));
         return new SandboxPaths(
-                List.copyOf(writable), covered(rules, Scope.EDIT), List.copyOf(protectedPaths), covered(rules, Scope.READ));
+                List.copyOf(writable),
+                covered(rules, Scope.EDIT),
+                List.copyOf(protectedPaths),
+                covered(rules, Scope.READ));
     }
 
     private static List<Path> covered(RuleSet rules, Scope scope) {
@@ -39,15 +42,18 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
         Set<Path> toSearch = new LinkedHashSet<>();
         for (Rule rule : restrictions) {
             PathPattern pattern = rule.path();
-            List<Path> places = pattern.isFloating() ? rules.directories() : List.of(pattern.bases().getFirst());
+            List<Path> places = pattern.isFloating()
+                    ? rules.directories()
+                    : List.of(pattern.bases().getFirst());
             (pattern.isPlain() ? covered : toSearch).addAll(places);
         }
         for (Path folder : toSearch) {
             List<Path> found =
                     Trees.find(folder, each -> PathJudge.restriction(restrictions, each) != null, Integer.MAX_VALUE);
             if (found == null) {
-                throw new GyreException("The sandbox cannot apply the path rules to " + folder + ", which has more than "
-                        + Trees.MAX_ENTRIES + " entries. Give the rules' paths without wildcards.");
+                throw new GyreException(
+                        "The sandbox cannot apply the path rules to " + folder + ", which has more than "
+                                + Trees.MAX_ENTRIES + " entries. Give the rules' paths without wildcards.");
             }
             found.forEach(path -> covered.add(Target.realPath(path)));
         }

@@ -1,18 +1,19 @@
 package dev.gyre.internal.permission;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.internal.permission.shell.Script.Command;
+import dev.gyre.internal.permission.shell.Word;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.gyre.internal.permission.shell.Word;
-import static java.util.Objects.requireNonNullElse;
-import dev.gyre.internal.permission.shell.Script.Command;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The folders in which a script may be when it reaches a command. A {@code cd} can fail or be undone by the end of a
@@ -47,7 +48,9 @@ final class ShellFolders {
         boolean toHome = arguments.isEmpty() && command.program().equals("cd");
         Word target = arguments.size() == 1 ? atHome(arguments.getFirst()) : Word.literal(home.toString());
         Set<Path> reached = new LinkedHashSet<>();
-        if ((arguments.size() != 1 && !toHome) || !target.isLiteral() || target.text().matches("[-+].*")) {
+        if ((arguments.size() != 1 && !toHome)
+                || !target.isLiteral()
+                || target.text().matches("[-+].*")) {
             lost = true;
             return reached;
         }

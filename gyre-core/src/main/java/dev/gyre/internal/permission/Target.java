@@ -1,16 +1,17 @@
 package dev.gyre.internal.permission;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A path and the places that it may lead to.

@@ -1,25 +1,26 @@
 package dev.gyre.internal.settings;
 
-import java.util.function.Consumer;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
-import java.io.IOException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import tools.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import java.util.concurrent.locks.ReentrantLock;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.gyre.internal.support.Texts;
-import static java.util.Objects.requireNonNull;
-import java.nio.channels.FileChannel;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and changes configuration files that hold one JSON object. Failures name the file and the line. */
 public final class JsonFiles {

@@ -1,8 +1,8 @@
 package dev.gyre.internal.settings;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 
 /**
  * The settings from one place.

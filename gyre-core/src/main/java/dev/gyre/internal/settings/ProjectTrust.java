@@ -1,15 +1,15 @@
 package dev.gyre.internal.settings;
 
-import java.util.EnumSet;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** The user's lasting answer to whether a project's own files may run programs and widen permissions. */
 public final class ProjectTrust {

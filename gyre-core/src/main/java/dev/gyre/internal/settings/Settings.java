@@ -1,25 +1,26 @@
 package dev.gyre.internal.settings;
 
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import java.util.HashSet;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.permission.Trust;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.Set;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.permission.Trust;
-import dev.gyre.workspace.Workspace;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The settings of one conversation. Nothing that an untrusted project may not say ever leaves this class, except as a
@@ -124,6 +125,12 @@ public final class Settings {
             }
         }
         return variables;
+    }
+
+    /** Returns what runs the {@code apiKeyHelper} command and gives its key, afresh at each call; null if none is set. */
+    public @Nullable Callable<String> apiKeyHelper() {
+        String command = Json.text(merged(), "apiKeyHelper");
+        return command == null || command.isBlank() ? null : new ApiKeyHelper(command, workspace.with(environment()));
     }
 
     /** Returns {@code permissions.defaultMode}. */

@@ -1,15 +1,15 @@
 package dev.gyre.internal.settings;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.permission.SettingSource;
-import java.util.stream.Stream;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.permission.SettingSource;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Where settings are kept. */
 public final class SettingsFiles {

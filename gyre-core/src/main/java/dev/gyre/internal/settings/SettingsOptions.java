@@ -1,9 +1,9 @@
 package dev.gyre.internal.settings;
 
-import java.util.List;
-import java.util.Set;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Which settings a conversation reads.

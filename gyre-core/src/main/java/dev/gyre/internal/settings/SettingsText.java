@@ -1,10 +1,10 @@
 package dev.gyre.internal.settings;
 
 import dev.gyre.error.GyreException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.internal.support.Texts;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns text into settings, and refuses what would otherwise be a guard that silently does nothing. */
 final class SettingsText {

@@ -1,14 +1,14 @@
 package dev.gyre.internal.settings;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Texts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A project's settings, split into what may apply without trust and what may not. Keys are kept by a list of the

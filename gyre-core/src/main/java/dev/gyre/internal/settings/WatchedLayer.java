@@ -1,14 +1,14 @@
 package dev.gyre.internal.settings;
 
-import java.util.Arrays;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import java.io.IOException;
 import dev.gyre.internal.support.Json;
-import java.util.List;
-import java.nio.file.Path;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.List;
 
 /** A layer with its last good content, and what is needed to notice that its file changed. Not thread-safe. */
 final class WatchedLayer {

@@ -19,6 +19,9 @@ record Arguments(
         List<Word> operands,
         boolean ambiguous) {
 
+    /** Stands for the option of a word that may be an operand after all. */
+    static final String UNSURE = "(unsure)";
+
     /** Sorts arguments. Options may stand anywhere before {@code --}; those in {@code valued} take a value. */
     static Arguments of(List<Word> words, String valued) {
         StringBuilder letters = new StringBuilder();
@@ -26,20 +29,30 @@ record Arguments(
         List<Map.Entry<String, Word>> values = new ArrayList<>();
         List<Word> operands = new ArrayList<>();
         boolean ambiguous = false;
+        boolean maybeEnded = false;
         for (int i = 0; i < words.size(); i++) {
             String text = words.get(i).text();
+            String previous = i == 0 ? "" : words.get(i - 1).text();
+            if (maybeEnded && text.startsWith("-")) {
+                values.add(Map.entry(UNSURE, words.get(i)));
+            }
             if (!words.get(i).isLiteral() || !text.startsWith("-") || text.equals("-")) {
                 operands.add(words.get(i));
             } else if (text.equals("--")) {
-                operands.addAll(words.subList(i + 1, words.size()));
-                break;
+                if (!previous.startsWith("-")) {
+                    operands.addAll(words.subList(i + 1, words.size()));
+                    break;
+                }
+                maybeEnded = true; // it may be the value of the option before it, so what follows may be either
             } else if (text.startsWith("--")) {
                 int equals = text.indexOf('=');
                 names.add(text.substring(2, equals < 0 ? text.length() : equals));
                 if (equals > 0) {
                     values.add(Map.entry(names.getLast(), Word.literal(text.substring(equals + 1))));
                 }
-                ambiguous |= equals < 0 && i + 1 < words.size() && !words.get(i + 1).text().startsWith("-");
+                ambiguous |= equals < 0
+                        && i + 1 < words.size()
+                        && !words.get(i + 1).text().startsWith("-");
             } else {
                 int end = 1;
                 while (end < text.length() - 1 && valued.indexOf(text.charAt(end)) < 0) {
@@ -50,7 +63,15 @@ record Arguments(
                 if (end + 1 < text.length()) {
                     values.add(Map.entry(letter, Word.literal(text.substring(end + 1))));
                 } else if (valued.contains(letter) && i + 1 < words.size()) {
-                    values.add(Map.entry(letter, words.get(++i)));
+                    Word value = words.get(i + 1);
+                    values.add(Map.entry(letter, value));
+                    // The option may itself be a long option's value, or come too late to be an option on macOS.
+                    boolean unsure =
+                            maybeEnded || (previous.startsWith("--") && !previous.contains("=")) || !operands.isEmpty();
+                    if (unsure) {
+                        values.add(Map.entry(UNSURE, value));
+                    }
+                    i += unsure && value.text().startsWith("-") ? 0 : 1;
                 }
             }
         }

@@ -1,11 +1,11 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
 import dev.gyre.internal.permission.shell.Effects.Depth;
 import dev.gyre.internal.permission.shell.Effects.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The programs whose job is to change the files that they name. */
 final class Editors {

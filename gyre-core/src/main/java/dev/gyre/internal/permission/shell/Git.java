@@ -1,10 +1,10 @@
 package dev.gyre.internal.permission.shell;
 
+import dev.gyre.internal.permission.shell.Effects.Depth;
+import dev.gyre.internal.permission.shell.Effects.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import dev.gyre.internal.permission.shell.Effects.Depth;
-import dev.gyre.internal.permission.shell.Effects.Kind;
 
 /** Tells git's questions from its commands. */
 public final class Git {
@@ -16,7 +16,9 @@ public final class Git {
     /** Returns the arguments from the subcommand on. */
     public static List<Word> withoutGlobalOptions(List<Word> arguments) {
         int i = 0;
-        while (i < arguments.size() && arguments.get(i).isLiteral() && arguments.get(i).text().startsWith("-")) {
+        while (i < arguments.size()
+                && arguments.get(i).isLiteral()
+                && arguments.get(i).text().startsWith("-")) {
             i += VALUED_OPTIONS.contains(arguments.get(i).text()) ? 2 : 1;
         }
         return arguments.subList(Math.min(i, arguments.size()), arguments.size());
@@ -31,7 +33,8 @@ public final class Git {
             if (option.startsWith("--config-env")
                     || option.startsWith("--exec-path=")
                     || (option.equals("-c")
-                            && !setting.matches("(?is)(user|color|advice|init)\\..*|commit.gpgsign=.*|core.pager=cat"))) {
+                            && !setting.matches(
+                                    "(?is)(user|color|advice|init)\\..*|commit.gpgsign=.*|core.pager=cat"))) {
                 return true;
             }
         }
@@ -49,17 +52,19 @@ public final class Git {
     }
 
     private static List<Word> globalOptions(List<Word> arguments) {
-        return arguments.subList(0, arguments.size() - withoutGlobalOptions(arguments).size());
+        return arguments.subList(
+                0, arguments.size() - withoutGlobalOptions(arguments).size());
     }
 
     private static Effects subcommand(String name, List<Word> words) {
         Arguments arguments = Arguments.of(words, "");
         List<Word> operands = arguments.operands();
         return switch (name) {
-            case "status", "rev-parse", "ls-tree", "merge-base", "describe", "show-ref" ->
-                question(arguments, Depth.NONE);
+            case "status" -> question(arguments, arguments.hasAny("v", "verbose") ? Depth.TRACKED : Depth.NONE);
+            case "rev-parse", "ls-tree", "merge-base", "describe", "show-ref" -> question(arguments, Depth.NONE);
             case "ls-files", "blame" -> arguments.hasAny("XS") ? unknown(arguments) : question(arguments, Depth.NONE);
-            case "log", "rev-list", "shortlog" -> question(arguments, showsPatches(arguments) ? Depth.TRACKED : Depth.NONE);
+            case "log", "rev-list", "shortlog" ->
+                question(arguments, showsPatches(arguments) ? Depth.TRACKED : Depth.NONE);
             case "diff", "show", "cat-file" ->
                 question(arguments, arguments.hasAny("", "no-index") ? Depth.ALL : Depth.TRACKED);
             case "grep" -> arguments.hasAny("f") ? unknown(arguments) : question(arguments, Depth.ALL);

@@ -1,13 +1,14 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
 import dev.gyre.internal.permission.shell.Script.Command;
 import dev.gyre.internal.permission.shell.Script.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a command starts in its turn, as {@code timeout}, {@code sudo}, {@code sh -c} and {@code find -exec} do.
@@ -15,7 +16,8 @@ import dev.gyre.internal.permission.shell.Script.Part;
  * @param transparent whether the command adds nothing, so that leave to run the inner one is enough
  */
 public record Launch(Script inner, boolean transparent) {
-    private static final Set<String> RUNNERS = Set.of("watch", "parallel", "su", "runuser", "chroot", "script", "strace", "nsenter", "unshare", "fish");
+    private static final Set<String> RUNNERS =
+            Set.of("watch", "parallel", "su", "runuser", "chroot", "script", "strace", "nsenter", "unshare", "fish");
     private static final Launch NOTHING = new Launch(new Script(List.of(), null), false);
 
     /**
@@ -32,7 +34,9 @@ public record Launch(Script inner, boolean transparent) {
             return NOTHING;
         }
         Word program = command.words().getFirst();
-        if (!program.isLiteral() || Script.isKeyword(program.source()) || program.text().contains("=")) {
+        if (!program.isLiteral()
+                || Script.isKeyword(program.source())
+                || program.text().contains("=")) {
             return obscure("a program that is only known when it runs");
         }
         List<Word> arguments = command.arguments();
@@ -60,7 +64,8 @@ public record Launch(Script inner, boolean transparent) {
                 evaluatesNames(command) ? obscure("a variable name that Bash evaluates") : NOTHING;
             case "alias", "hash", "enable", "let", "mapfile", "readarray", "compgen", "fc", "shopt" ->
                 obscure("the shell's " + command.baseName());
-            default -> RUNNERS.contains(command.baseName()) ? obscure("a command run by " + command.baseName()) : NOTHING;
+            default ->
+                RUNNERS.contains(command.baseName()) ? obscure("a command run by " + command.baseName()) : NOTHING;
         };
     }
 
@@ -71,7 +76,8 @@ public record Launch(Script inner, boolean transparent) {
 
     /** Whether this is {@code command -v}, which runs nothing. */
     static boolean looksUp(Command command) {
-        return !command.arguments().isEmpty() && command.arguments().getFirst().text().equalsIgnoreCase("-v");
+        return !command.arguments().isEmpty()
+                && command.arguments().getFirst().text().equalsIgnoreCase("-v");
     }
 
     private static Launch wrapper(Command command, Syntax syntax) {
@@ -94,8 +100,11 @@ public record Launch(Script inner, boolean transparent) {
         List<Word> inner = words.subList(name, words.size());
         boolean xargs = command.baseName().equals("xargs");
         if (xargs) {
-            List<Word> markers = Arguments.of(words.subList(0, start), syntax.valued()).valuesOf("I");
-            inner = markers.isEmpty() ? withInput(inner) : replacing(markers.getLast().text(), inner);
+            List<Word> markers =
+                    Arguments.of(words.subList(0, start), syntax.valued()).valuesOf("I");
+            inner = markers.isEmpty()
+                    ? withInput(inner)
+                    : replacing(markers.getLast().text(), inner);
         }
         boolean transparent =
                 syntax.transparent() && command.program().equals(command.baseName()) && !(xargs && start > 0);
@@ -188,7 +197,8 @@ public record Launch(Script inner, boolean transparent) {
 
     private static boolean endsAction(List<Word> arguments, int i) {
         String text = arguments.get(i).text();
-        return text.equals(";") || (text.equals("+") && arguments.get(i - 1).text().equals("{}"));
+        return text.equals(";")
+                || (text.equals("+") && arguments.get(i - 1).text().equals("{}"));
     }
 
     /** Bash runs the substitution in a name such as {@code a[$(b)]}, even when it comes from a variable. */

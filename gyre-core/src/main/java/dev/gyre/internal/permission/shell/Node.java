@@ -1,10 +1,11 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 import org.treesitter.TSLanguage;
 import org.treesitter.TSNode;
 import org.treesitter.TSParser;
@@ -40,7 +41,8 @@ record Node(String type, String field, boolean named, boolean faulty, int start,
         for (int i = 0; i < characters.length; i++) {
             characters[i] = characters[i] < 128 ? characters[i] : '_';
         }
-        return new String(characters);
+        // The grammar loses the dash in "python - <<EOF", so it is shown a letter's stand-in there too.
+        return new String(characters).replace(" - <<", " _ <<");
     }
 
     private static Node copy(TSTreeCursor cursor, int depth) {

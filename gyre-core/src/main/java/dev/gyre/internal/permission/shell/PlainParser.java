@@ -1,11 +1,11 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.gyre.internal.permission.shell.Script.Command;
 import dev.gyre.internal.permission.shell.Script.Part;
 import dev.gyre.internal.permission.shell.Script.Redirection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the part of Bash that has no nesting: quoted words, lists, pipes and redirections to files. It gives up at the

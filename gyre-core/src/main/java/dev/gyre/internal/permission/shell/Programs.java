@@ -1,13 +1,13 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.gyre.internal.permission.shell.Effects.Depth;
 import dev.gyre.internal.permission.shell.Effects.Kind;
 import dev.gyre.internal.permission.shell.Script.Command;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /** What the common programs do with their arguments. A program or an option that is not listed is never harmless. */
 public final class Programs {
@@ -90,15 +90,16 @@ public final class Programs {
             case "test", "[" -> Effects.reading(true, Arguments.of(words, "").operands(), Depth.NONE);
             case "sort" -> sort(Arguments.of(words, "kotST"));
             case "uniq" -> uniq(Arguments.of(words, "fsw"));
-            case "diff" -> diff(Arguments.of(words, "CUIx"), folder);
+            case "diff" -> diff(Arguments.of(words, "CDFILSUWXx"), folder);
             case "jq" -> jq(Arguments.of(words, ""));
-            case "grep", "egrep", "fgrep" -> grep(Arguments.of(words, "ABCDdefm"));
+            case "grep", "egrep", "fgrep" -> grep(Arguments.of(words, "ABCDXdefm"));
             case "rg" -> ripgrep(Arguments.of(words, "ABCEMTdefgjmrt"));
             case "find" -> find(words);
             case "git" -> Git.effects(words);
             case "command" -> Effects.reading(Launch.looksUp(command), List.of(), Depth.NONE);
             case "date" -> Effects.reading(allMatch(words, "-u|-R|-I\\w*|\\+.*"), List.of(), Depth.NONE);
-            case "set" -> Effects.reading(!words.isEmpty() && allMatch(words, "-[eux]*o?|pipefail"), List.of(), Depth.NONE);
+            case "set" ->
+                Effects.reading(!words.isEmpty() && allMatch(words, "-[eux]*o?|pipefail"), List.of(), Depth.NONE);
             case "awk", "less", "more", "strings", "xxd", "hexdump", "base64", "bat" ->
                 Effects.reading(false, Arguments.of(words, "").possibleFiles(), Depth.NONE);
             case "tar", "zip", "rsync", "scp", "ag", "ack" ->
@@ -156,8 +157,11 @@ public final class Programs {
 
     private static Effects grep(Arguments arguments) {
         boolean recursive = arguments.hasAny("rRd", "recursive", "dereference-recursive", "directories");
-        return search(arguments, recursive, !arguments.hasAny("RS", "dereference-recursive")
-                && !arguments.names().stream().anyMatch(name -> name.startsWith("exclude-f")));
+        return search(
+                arguments,
+                recursive,
+                !arguments.hasAny("RS", "dereference-recursive")
+                        && !arguments.names().stream().anyMatch(name -> name.startsWith("exclude-f")));
     }
 
     private static Effects ripgrep(Arguments arguments) {
@@ -174,7 +178,7 @@ public final class Programs {
         if (recursive && (files.isEmpty() || arguments.ambiguous())) {
             files.add(HERE);
         }
-        files.addAll(arguments.valuesOf("f", "file"));
+        files.addAll(arguments.valuesOf("f", "file", Arguments.UNSURE));
         return Effects.reading(plain, files, recursive ? Depth.ALL : Depth.NONE);
     }
 
@@ -186,7 +190,9 @@ public final class Programs {
         for (int i = 0; i < words.size(); i++) {
             String text = words.get(i).text();
             boolean option = text.startsWith("-") || text.equals("(") || text.equals("!");
-            if (FIND_RUNS.contains(text) || text.equals("-delete") || !words.get(i).isLiteral()) {
+            if (FIND_RUNS.contains(text)
+                    || text.equals("-delete")
+                    || !words.get(i).isLiteral()) {
                 kind = Kind.SURPRISING;
             } else if (text.startsWith("-fprint") || text.equals("-fls")) {
                 kind = Kind.SURPRISING;

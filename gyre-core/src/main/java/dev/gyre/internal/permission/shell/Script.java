@@ -1,10 +1,10 @@
 package dev.gyre.internal.permission.shell;
 
+import dev.gyre.internal.support.Texts;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.StringJoiner;
-import dev.gyre.internal.support.Texts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every command and redirection in a piece of shell text, however deeply nested, in the order in which they start.

@@ -1,17 +1,17 @@
 package dev.gyre.internal.permission.shell;
 
+import dev.gyre.internal.permission.shell.Effects.Depth;
+import dev.gyre.internal.permission.shell.Effects.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.gyre.internal.permission.shell.Effects.Depth;
-import dev.gyre.internal.permission.shell.Effects.Kind;
 
 /** A {@code sed} script can write files and run programs, so only printing, deleting and substituting count as known. */
 final class Sed {
     private static final int MAX_SCRIPT = 500;
     private static final String ADDRESS = "(?:\\d+|\\$|/" + expression('/') + "/)";
-    private static final String ACTION = "(?:[pdq=]|" + substitution('/') + "|" + substitution('|') + "|"
-            + substitution('#') + ")";
+    private static final String ACTION =
+            "(?:[pdq=]|" + substitution('/') + "|" + substitution('|') + "|" + substitution('#') + ")";
     private static final String STEP = " *(?:" + ADDRESS + "(?:,\\+?" + ADDRESS + ")?!?)? *" + ACTION;
     private static final Pattern PLAIN = Pattern.compile(STEP + "(?:;" + STEP + ")*+;?");
 
@@ -40,7 +40,8 @@ final class Sed {
     }
 
     private static String substitution(char delimiter) {
-        return "s\\%1$c%2$s\\%1$c(?:[^\\%1$c\\\\\\n]|\\\\.)*+\\%1$c[gIip\\d]*".formatted(delimiter, expression(delimiter));
+        return "s\\%1$c%2$s\\%1$c(?:[^\\%1$c\\\\\\n]|\\\\.)*+\\%1$c[gIip\\d]*"
+                .formatted(delimiter, expression(delimiter));
     }
 
     /** Versions of sed disagree on a delimiter inside brackets, so none may stand there. */

@@ -1,11 +1,11 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
 import dev.gyre.internal.support.Texts;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for the places where tree-sitter's reading of a command may differ from Bash's, or where Bash evaluates data
@@ -18,15 +18,16 @@ final class TreeAudit {
                     + " while_statement do_group case_statement case_item process_substitution variable_assignments"
                     + " unary_expression binary_expression parenthesized_expression")
             .split(" "));
-    private static final Set<String> ONE_LINE = Set.of(("command command_name declaration_command unset_command"
-                    + " test_command variable_assignment file_redirect herestring_redirect concatenation"
-                    + " simple_expansion brace_expression")
-            .split(" "));
+    private static final Set<String> ONE_LINE = Set.of(
+            "command declaration_command unset_command test_command file_redirect herestring_redirect".split(" "));
+    private static final Set<String> ONE_WORD =
+            Set.of("command_name", "variable_assignment", "concatenation", "brace_expression");
     private static final Set<String> TOKENS = Set.of(
             "word number variable_name special_variable_name file_descriptor test_operator extglob_pattern".split(" "));
 
-    private static final Pattern SIMPLE_EXPANSION =
-            Pattern.compile("\\$\\{#?(\\w+|[@*?#])((:?[-+?]|##?|%%?|//?|\\^\\^?|,,?)[\\w ./*:,=+-]*)?}");
+    private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+|[@*?#!$-])");
+    private static final Pattern SIMPLE_EXPANSION = Pattern.compile(
+            "\\$\\{#?(\\w+(\\[(\\d+|[@*])\\])?|[@*?#])((:?[-+?]|##?|%%?|//?|\\^\\^?|,,?)[\\w ./*:,=+-]*)?}");
     private static final Pattern CONSTANT_ARITHMETIC = Pattern.compile("\\$\\(\\([\\d\\s+*/%()<>=!-]*\\)\\)");
     private static final Pattern DELIMITER = Pattern.compile("(['\"]?)([\\w.-]+)\\1");
     private static final Pattern ESCAPE = Pattern.compile("\\\\[^\\n]");
@@ -61,8 +62,13 @@ final class TreeAudit {
             children(node, STRUCTURES.contains(type));
             return;
         }
+        if (ONE_WORD.contains(type)) {
+            oneWord(node);
+            return;
+        }
         String text = source.substring(node.start(), node.end());
         switch (type) {
+            case "simple_expansion" -> require(VARIABLE.matcher(text.strip()).matches(), "the expansion " + text);
             case "command_substitution" -> {
                 // Bash ends backquotes at the next one and unescapes what is between them before it parses that.
                 boolean plain = text.strip().matches("`[^`\\\\#'\"]*`");
@@ -80,6 +86,21 @@ final class TreeAudit {
             case "heredoc_redirect" -> hereDocument(node);
             default -> token(node, text);
         }
+    }
+
+    private void oneWord(Node node) {
+        int at = node.start();
+        for (Node child : node.children()) {
+            require(
+                    child.start() == at
+                            && !source.startsWith(" ", at)
+                            && !source.startsWith("\t", at)
+                            && !source.startsWith("\n", at),
+                    "unusual spacing");
+            check(child);
+            at = child.end();
+        }
+        require(at == node.end(), "unusual spacing");
     }
 
     private void token(Node node, String text) {
@@ -163,7 +184,9 @@ final class TreeAudit {
         require(endsAtLastLine(body, delimiter.group(2), node.child("<<-") != null), "an unusual here-document");
         require(end.end() == source.length() || source.charAt(end.end()) == '\n', "an unusual here-document");
         if (delimiter.group(1).isEmpty()) {
-            String bare = SIMPLE_EXPANSION.matcher(ESCAPE.matcher(body).replaceAll("_")).replaceAll("_");
+            String bare = SIMPLE_EXPANSION
+                    .matcher(ESCAPE.matcher(body).replaceAll("_"))
+                    .replaceAll("_");
             require(!EXPANDS.matcher(bare).find(), "a substitution in a here-document");
         }
     }
@@ -172,7 +195,10 @@ final class TreeAudit {
         List<String> lines = body.lines().toList();
         return !lines.isEmpty()
                 && lines.getLast().replaceFirst(stripsTabs ? "^\t+" : "^", "").equals(delimiter)
-                && lines.stream().filter(line -> line.strip().startsWith(delimiter)).count() == 1;
+                && lines.stream()
+                                .filter(line -> line.strip().startsWith(delimiter))
+                                .count()
+                        == 1;
     }
 
     private void require(boolean condition, String otherwise) {

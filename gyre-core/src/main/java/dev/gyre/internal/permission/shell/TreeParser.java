@@ -1,12 +1,13 @@
 package dev.gyre.internal.permission.shell;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.internal.permission.shell.Script.Command;
 import dev.gyre.internal.permission.shell.Script.Part;
 import dev.gyre.internal.permission.shell.Script.Redirection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the commands and redirections of a syntax tree. {@link TreeAudit} says whether the tree can be believed. */
 final class TreeParser {
@@ -156,9 +157,10 @@ final class TreeParser {
         List<Word> words = new ArrayList<>();
         int first = 0;
         for (int i = 0; i < pieces.size(); i++) {
-            if (i + 1 == pieces.size() || pieces.get(i + 1).start() > pieces.get(i).end()) {
-                words.add(Word.read(
-                        source.substring(pieces.get(first).start(), pieces.get(i).end())));
+            if (i + 1 == pieces.size()
+                    || pieces.get(i + 1).start() > pieces.get(i).end()) {
+                words.add(Word.read(source.substring(
+                        pieces.get(first).start(), pieces.get(i).end())));
                 first = i + 1;
             }
         }

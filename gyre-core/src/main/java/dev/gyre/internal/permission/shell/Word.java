@@ -33,6 +33,8 @@ public record Word(String source, String text, Kind kind, String lead) {
         StringBuilder text = new StringBuilder();
         int firstWildcard = -1;
         boolean quotedWildcard = false;
+        int lastBracket = source.lastIndexOf(']');
+        int lastListEnd = source.contains(",") || source.contains("..") ? source.lastIndexOf('}') : -1;
         char quote = 0;
         for (int i = 0; i < source.length(); i++) {
             char c = source.charAt(i);
@@ -40,14 +42,14 @@ public record Word(String source, String text, Kind kind, String lead) {
                 quote = 0;
             } else if (quote == 0 && (c == '\'' || c == '"')) {
                 quote = c;
-            } else if (quote != '\'' && expandsAt(source, i, quote == '"')) {
+            } else if (quote != '\'' && expandsAt(source, i, quote == '"', i < lastListEnd)) {
                 String lead = text.substring(0, firstWildcard < 0 ? text.length() : firstWildcard);
                 return new Word(source, text + source.substring(i), Kind.DYNAMIC, lead);
             } else {
                 boolean escaped = c == '\\' && escapesAt(source, i, quote);
                 c = escaped ? source.charAt(++i) : c;
                 if (c == '*' || c == '?' || c == '[') {
-                    boolean active = quote == 0 && !escaped && (c != '[' || source.indexOf(']', i) > 0);
+                    boolean active = quote == 0 && !escaped && (c != '[' || i < lastBracket);
                     firstWildcard = active && firstWildcard < 0 ? text.length() : firstWildcard;
                     quotedWildcard |= !active;
                 }
@@ -68,12 +70,12 @@ public record Word(String source, String text, Kind kind, String lead) {
                 && (quote == 0 || (quote == '"' && "$`\"\\\n".indexOf(source.charAt(i + 1)) >= 0));
     }
 
-    private static boolean expandsAt(String source, int i, boolean quoted) {
+    private static boolean expandsAt(String source, int i, boolean quoted, boolean beforeListEnd) {
         return switch (source.charAt(i)) {
             case '`' -> true;
             case '$' -> i + 1 < source.length() && !(quoted && source.charAt(i + 1) == '"');
             case '(', '<', '>' -> !quoted;
-            case '{' -> !quoted && source.indexOf('}', i) > 0 && (source.contains(",") || source.contains(".."));
+            case '{' -> !quoted && beforeListEnd;
             case '~' ->
                 !quoted && (i == 0 ? source.length() > 1 && source.charAt(1) != '/' : source.charAt(i - 1) == '=');
             default -> false;
