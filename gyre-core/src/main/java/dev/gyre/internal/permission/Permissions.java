@@ -55,8 +55,10 @@ public final class Permissions {
     }
 
     public Verdict judge(String toolName, ObjectNode input, Access access) {
-        RuleSet rules = ruleSet();
-        PermissionMode mode = mode();
+        return judge(ruleSet(), mode(), toolName, input, access);
+    }
+
+    private Verdict judge(RuleSet rules, PermissionMode mode, String toolName, ObjectNode input, Access access) {
         Hearing hearing = new Hearing(toolName, book, rules, mode, spilled, new Findings());
         try {
             new CallJudge(hearing).judge(input, access);
@@ -65,6 +67,17 @@ public final class Permissions {
             hearing.findings().deny("The call has a path that cannot be checked: " + e.getReason() + ".");
         }
         return hearing.findings().verdict(mode == PermissionMode.BYPASS_PERMISSIONS, mayAsk());
+    }
+
+    /**
+     * Whether one rule would catch a call if it were a deny rule, as a hook's condition asks. A command that cannot be
+     * checked against it counts as caught, since the hook may be a guard.
+     *
+     * @throws GyreException if the rule is malformed
+     */
+    public boolean matches(String rule, String toolName, ObjectNode input, Access access) {
+        RuleSet only = book.current().only(book.parse(Behavior.DENY, List.of(rule), "a condition"));
+        return judge(only, PermissionMode.BYPASS_PERMISSIONS, toolName, input, access).explicit();
     }
 
     /** Whether a deny rule covers every call of a tool, so that the model need not hear of it. */

@@ -60,6 +60,11 @@ final class RuleSet {
         return new RuleSet(joined, directories, switches, protectedPaths);
     }
 
+    /** Returns the same folders under these rules alone. */
+    RuleSet only(List<Rule> rules) {
+        return new RuleSet(rules, directories, Set.of(), protectedPaths);
+    }
+
     List<Rule> all() {
         return all;
     }

@@ -1,5 +1,6 @@
 package dev.gyre.internal.permission;
 
+import java.util.function.Predicate;
 import static dev.gyre.permission.Behavior.ALLOW;
 import static dev.gyre.permission.Behavior.ASK;
 import static dev.gyre.permission.Behavior.DENY;
@@ -268,6 +269,15 @@ class PermissionsTest {
 
         grant.close();
         court.commands(ASK, "make");
+    }
+
+    @Test
+    void aConditionMatchesAsADenyRuleWouldWhateverElseIsDenied() {
+        Permissions permissions = Court.of(pit, "", "Bash(make *)").permissions();
+        Predicate<String> pushes = text -> permissions.matches(
+                "Bash(git push *)", "Bash", Json.object(), new Access.Command(text, pit.project, false, false));
+
+        assertThat(pushes).accepts("make && git push", "$X").rejects("make", "echo > .git/config");
     }
 
     @Test

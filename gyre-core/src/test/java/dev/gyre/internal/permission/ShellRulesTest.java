@@ -119,7 +119,7 @@ class ShellRulesTest {
                     "r? a",
                     "{rm,a}",
                     "echo rm a | sh",
-                    "git $X",
+                    "git $X", "find . $X rm a \\;", "find . \"$X\" rm a \\;",
                     "git pu{sh,}",
                     "echo push | xargs git",
                     "git -c alias.p=push p",
@@ -129,7 +129,7 @@ class ShellRulesTest {
             court.commands(
                     ALLOW,
                     "rmdir a",
-                    "git rm a",
+                    "git rm a", "find \"$D\" -name a",
                     "echo rm a",
                     "command -v rm",
                     "git commit -m \"$M\"",

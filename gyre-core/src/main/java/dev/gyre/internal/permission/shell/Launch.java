@@ -192,7 +192,22 @@ public record Launch(Script inner, boolean transparent) {
                 started.add(Command.of(replacing("{}", arguments.subList(start, i))));
             }
         }
-        return new Launch(new Script(started, null), false);
+        String obscurity = mayHideAction(arguments) ? "an argument of find that may become -exec" : null;
+        return new Launch(new Script(started, obscurity), false);
+    }
+
+    /** An unquoted variable can hold a whole action. Any other expansion can start one, if something later ends it. */
+    private static boolean mayHideAction(List<Word> arguments) {
+        boolean started = false;
+        for (Word word : arguments) {
+            boolean dynamic = word.kind() == Word.Kind.DYNAMIC;
+            boolean mayEnd = dynamic || word.text().equals(";") || word.text().equals("+");
+            if ((dynamic && !word.source().matches("\"[^\"@]*\"")) || (started && mayEnd)) {
+                return true;
+            }
+            started |= !word.isLiteral() && mayStartWith(word, "-");
+        }
+        return false;
     }
 
     private static boolean endsAction(List<Word> arguments, int i) {
