@@ -31,7 +31,7 @@ import static java.util.Objects.requireNonNullElse;
 
 /** The hooks of one conversation. With none set, each event costs a look at an empty list. Thread-safe. */
 public final class Hooks implements Extension {
-    private static final int MAX_STOPS_BLOCKED = 8;
+    
 
     /** Judges a hook's {@code if}. */
     @FunctionalInterface
@@ -42,8 +42,7 @@ public final class Hooks implements Extension {
     private final Dispatcher dispatcher;
     private final ToolHooks toolHooks;
 
-    /** How often in a row each agent has been sent back to work. The main one has the empty id. */
-    private final Map<String, Integer> stopsBlocked = new ConcurrentHashMap<>();
+    
 
     private final Map<String, String> exports = new ConcurrentHashMap<>();
     private final AtomicBoolean started = new AtomicBoolean();
@@ -116,23 +115,10 @@ public final class Hooks implements Extension {
         ObjectNode input =
                 dispatcher.input(event, agent).put("stop_hook_active", again).put("last_assistant_message", answer);
         List<Answer> answers = dispatcher.fire(matching, input);
-        Optional<String> work = dispatcher.join(
-                answers.stream().flatMap(each -> Stream.of(each.blockReason().orElse(""), each.context())));
-
-        String id = agent == null ? "" : agent.id();
-        int before = requireNonNullElse(stopsBlocked.remove(id), 0);
-        int blocked = again ? before : 0;
-        if (work.isEmpty() || stopReason(answers).isPresent()) {
+        if (stopReason(answers).isPresent()) {
             return Optional.empty();
         }
-        if (blocked >= MAX_STOPS_BLOCKED) {
-            dispatcher.warn(
-                    "hook_message",
-                    "A " + event.id() + " hook still objects after " + blocked + " more tries: " + work.get());
-            return Optional.empty();
-        }
-        stopsBlocked.put(id, blocked + 1);
-        return work;
+        return dispatcher.join(answers.stream().flatMap(each -> Stream.of(each.blockReason().orElse(""), each.context())));
     }
 
     @Override
