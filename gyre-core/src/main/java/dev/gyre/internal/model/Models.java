@@ -1,5 +1,8 @@
 package dev.gyre.internal.model;
 
+import dev.gyre.internal.model.openai.ChatApi;
+import dev.gyre.internal.model.openai.ResponsesApi;
+import dev.gyre.internal.model.openai.Target;
 import dev.gyre.internal.model.catalogue.Catalogue;
 import java.util.Collections;
 import dev.gyre.internal.model.wire.Endpoint;
@@ -40,16 +43,7 @@ public final class Models implements AutoCloseable {
 
     private final Http http = new Http();
 
-    /** Returns the names of the variables that hold a credential for any provider. Commands must not see them. */
-    public static Set<String> credentialVariables() {
-        Set<String> names = new TreeSet<>(List.of(KeyedEndpoint.TOKEN_VARIABLE, "AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID",
-                "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "GOOGLE_APPLICATION_CREDENTIALS", "ANTHROPIC_VERTEX_AUTH_TOKEN",
-                "ANTHROPIC_FOUNDRY_API_KEY", "ANTHROPIC_FOUNDRY_AUTH_TOKEN", "AZURE_CLIENT_SECRET"));
-        for (Provider provider : Provider.ALL) {
-            Collections.addAll(names, provider.keyVariable(), provider.headersVariable());
-        }
-        return names;
-    }
+    
 
     /** Returns a model for one conversation, without using the network. Throws a {@code GyreException} for a bad name. */
     public Model open(String nameOrAlias, Workspace workspace, ModelSettings settings) {
@@ -71,7 +65,13 @@ public final class Models implements AutoCloseable {
     }
 
     private Model inOpenAiStyle(ModelName name, Traits traits, Provider provider, Workspace workspace) {
-        throw new GyreException("The provider " + provider.name() + " is not supported yet.");
+        Target target = new Target(provider, name, traits);
+boolean chat = provider.dialect() == Provider.Dialect.CHAT_COMPLETIONS;
+Endpoint endpoint = new KeyedEndpoint(provider, workspace, chat ? "/chat/completions" : "/responses", null);
+boolean truncates = provider.has(Quirk.TRUNCATES_SILENTLY);
+Model model = new HttpModel(http, Network.of(workspace), endpoint, chat ? new ChatApi(target) : new ResponsesApi(target),
+   info(name, traits, provider, endpoint, workspace, truncates || provider.has(Quirk.LISTS_WINDOW)));
+return truncates ? new TruncationGuard(model) : model;
     }
 
     private Supplier<ModelInfo> info(ModelName name, Traits traits, Provider provider, Endpoint endpoint, Workspace workspace, boolean mayAsk) {

@@ -119,7 +119,10 @@ public final class MessagesApi implements Api {
         if (advisor(options) != null) {
             betas.add("advisor-tool-2026-03-01");
         }
-        return betas;
+        if (isFast(options)) {
+    betas.add("fast-mode-2026-02-01");
+}
+return betas;
     }
 
     private List<ObjectNode> serverTools(ModelOptions options) {

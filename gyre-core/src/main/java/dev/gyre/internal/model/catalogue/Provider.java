@@ -27,8 +27,8 @@ public record Provider(String name, Dialect dialect, String prefix, @Nullable St
         LISTS_WINDOW,
         /** It tells the window of a loaded model as Ollama does, and drops what does not fit without a word. */
         TRUNCATES_SILENTLY,
-        /** Effort goes in a {@code reasoning} object. */
-        NESTED_EFFORT,
+        /** It routes to many vendors: any model takes an effort, in a {@code reasoning} object, and Claude caches only if asked. */
+ROUTES,
         /** Thinking is switched in a {@code thinking} object, and each assistant message must carry its reasoning. */
         WANTS_REASONING_BACK,
         /** Each call must carry a thought signature. */
@@ -45,7 +45,7 @@ public record Provider(String name, Dialect dialect, String prefix, @Nullable St
             new Provider("openai", Dialect.RESPONSES, "OPENAI", "https://api.openai.com/v1", Set.of(Quirk.TAKES_PDF)),
             chat("compat", "OPENAI", null, Quirk.KEY_OPTIONAL, Quirk.LISTS_WINDOW),
             chat("ollama", "OLLAMA", "http://127.0.0.1:11434/v1", Quirk.KEY_OPTIONAL, Quirk.TRUNCATES_SILENTLY),
-            chat("openrouter", "OPENROUTER", "https://openrouter.ai/api/v1", Quirk.LISTS_WINDOW, Quirk.NESTED_EFFORT, Quirk.REPORTS_COST, Quirk.TAKES_PDF),
+            chat("openrouter", "OPENROUTER", "https://openrouter.ai/api/v1", Quirk.LISTS_WINDOW, Quirk.ROUTES, Quirk.REPORTS_COST, Quirk.TAKES_PDF),
             chat("deepseek", "DEEPSEEK", "https://api.deepseek.com", Quirk.WANTS_REASONING_BACK),
             chat("gemini", "GEMINI", "https://generativelanguage.googleapis.com/v1beta/openai", Quirk.SIGNS_CALLS));
 

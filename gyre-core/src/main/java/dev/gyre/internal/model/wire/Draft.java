@@ -1,5 +1,6 @@
 package dev.gyre.internal.model.wire;
 
+import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import dev.gyre.message.Block;
 import dev.gyre.internal.message.BlockJson;
@@ -109,7 +110,12 @@ public final class Draft {
             return streamed.isEmpty();
         }
 
-        /** Adds to the block's text, its thinking or the JSON of its input, whichever it has. */
+        /** Returns whether what has streamed so far is a whole JSON object. */
+public boolean hasWholeInput() {
+    return !streamed.isEmpty() && parse(streamed.toString()) != null;
+}
+
+/** Adds to the block's text, its thinking or the JSON of its input, whichever it has. */
         public void append(String piece) throws ModelException {
             size += piece.length();
             if (size > HttpModel.MAX_REPLY_BYTES) {
@@ -145,21 +151,20 @@ public final class Draft {
             if (type.equals("text") || type.equals("thinking")) {
                 json.put(type, json.path(type).asString("").concat(streamed.toString()));
             } else if (!streamed.isEmpty()) {
-                json.set("input", parseInput(streamed.toString()));
+                String text = streamed.toString();
+ObjectNode input = text.isBlank() ? Json.object() : parse(text);
+broken = input == null;
+json.set("input", requireNonNullElse(input, Json.object()));
             }
             block = BlockJson.read(json, provider);
         }
 
-        private ObjectNode parseInput(String text) {
-            try {
-                if (Json.parse(text) instanceof ObjectNode input) {
-                    return input;
-                }
-                broken = !text.isBlank();
-            } catch (JacksonException e) {
-                broken = true;
-            }
-            return Json.object();
-        }
+        private static @Nullable ObjectNode parse(String text) {
+    try {
+        return Json.parse(text) instanceof ObjectNode input ? input : null;
+    } catch (JacksonException e) {
+        return null;
+    }
+}
     }
 }

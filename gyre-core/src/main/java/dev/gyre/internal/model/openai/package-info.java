@@ -1,0 +1,5 @@
+/** The Chat Completions and Responses APIs. */
+@NullMarked
+package dev.gyre.internal.model.openai;
+
+import org.jspecify.annotations.NullMarked;
