@@ -36,7 +36,7 @@ public final class Hooks implements Extension {
     /** Judges a hook's {@code if}. */
     @FunctionalInterface
     public interface RuleTest {
-        boolean matches(String rule, String toolName, Access access);
+        boolean matches(String rule, String toolName, ObjectNode input, Access access);
     }
 
     private final Dispatcher dispatcher;

@@ -140,7 +140,7 @@ final class ToolHooks {
     private List<Handler> matching(HookEvent event, Block.ToolCall call, Access access) {
         List<Handler> matching = new ArrayList<>();
         for (Handler handler : dispatcher.matching(event, call.name())) {
-            if (handler.condition().isEmpty() || rules.matches(handler.condition(), call.name(), access)) {
+            if (handler.condition().isEmpty() || rules.matches(handler.condition(), call.name(), call.input(), access)) {
                 matching.add(handler);
             }
         }

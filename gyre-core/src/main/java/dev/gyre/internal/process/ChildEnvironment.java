@@ -27,12 +27,17 @@ public final class ChildEnvironment {
             "AZURE_CLIENT_SECRET",
             "CLAUDE_CODE_OAUTH_TOKEN",
             "DEEPSEEK_API_KEY",
+            "DEEPSEEK_CUSTOM_HEADERS",
             "GEMINI_API_KEY",
+            "GEMINI_CUSTOM_HEADERS",
             "GOOGLE_API_KEY",
             "GOOGLE_APPLICATION_CREDENTIALS",
             "OLLAMA_API_KEY",
+            "OLLAMA_CUSTOM_HEADERS",
             "OPENAI_API_KEY",
-            "OPENROUTER_API_KEY");
+            "OPENAI_CUSTOM_HEADERS",
+            "OPENROUTER_API_KEY",
+            "OPENROUTER_CUSTOM_HEADERS");
 
     private ChildEnvironment() {}
 
