@@ -1,8 +1,10 @@
 package dev.gyre;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.extension.Extension;
+import dev.gyre.hook.Hook;
 import dev.gyre.internal.engine.Options;
 import dev.gyre.internal.support.Names;
 import dev.gyre.message.Message;
@@ -185,6 +187,30 @@ public final class EngineBuilder {
 
     public EngineBuilder extension(Extension.Factory factory) {
         options.extensions = plus(options.extensions, new Extension.Factory[] {factory});
+        return this;
+    }
+
+    /** Adds hooks, which run beside those of the settings. */
+    public EngineBuilder hooks(Hook... hooks) {
+        options.hooks = plus(options.hooks, hooks);
+        return this;
+    }
+
+    /** Adds kinds of subagent. They replace any of the same name. */
+    public EngineBuilder agents(AgentDefinition... agents) {
+        options.agents = plus(options.agents, agents);
+        return this;
+    }
+
+    /** Gives the main agent the prompt, tools and model of an agent definition. */
+    public EngineBuilder mainAgent(String name) {
+        options.mainAgent = name;
+        return this;
+    }
+
+    /** Leaves the main agent only the tools to delegate with. */
+    public EngineBuilder coordinator() {
+        options.coordinator = true;
         return this;
     }
 

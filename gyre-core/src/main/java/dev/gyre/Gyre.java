@@ -131,8 +131,7 @@ public final class Gyre implements AutoCloseable {
                             : named.isEmpty() ? Workspace.homeIn(environment).resolve(".gyre") : Path.of(named))
                     .toAbsolutePath();
             return new Gyre(
-                    new Shared(new Models(), store != null ? store : new FileSessionStore(gyreHome), gyreHome),
-                    environment);
+                    Shared.create(store != null ? store : new FileSessionStore(gyreHome), gyreHome), environment);
         }
     }
 }

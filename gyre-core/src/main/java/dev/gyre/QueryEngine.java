@@ -1,5 +1,6 @@
 package dev.gyre;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.cost.Bill;
 import dev.gyre.event.Turn;
 import dev.gyre.extension.Command;
@@ -139,6 +140,11 @@ public final class QueryEngine implements AutoCloseable {
     /** Returns the slash commands. */
     public List<Command> commands() {
         return engine.commands();
+    }
+
+    /** Returns the kinds of subagent. */
+    public List<AgentDefinition> agents() {
+        return engine.agents();
     }
 
     /** Stops a background job or subagent, and returns whether it was running. */

@@ -7,6 +7,7 @@ import dev.gyre.Gyre;
 import dev.gyre.cli.io.ControlCharacters;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.agent.AgentDefinitions;
 import dev.gyre.internal.permission.Rules;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
@@ -47,6 +48,7 @@ public final class EngineFlags {
         translation.prompt();
         translation.permissions();
         translation.settings();
+        translation.agents();
         translation.session();
         translation.output();
         return translation.engine;
@@ -122,6 +124,14 @@ public final class EngineFlags {
         flags.list(Flag.BETAS).forEach(beta -> more.withArrayProperty("betas").add(beta));
         if (!more.isEmpty()) {
             engine.settings(Json.write(more));
+        }
+    }
+
+    private void agents() {
+        flags.json(Flag.AGENTS).map(AgentDefinitions::fromJson).ifPresent(agents -> agents.forEach(engine::agents));
+        flags.text(Flag.AGENT).ifPresent(engine::mainAgent);
+        if (flags.has(Flag.COORDINATOR)) {
+            engine.coordinator();
         }
     }
 

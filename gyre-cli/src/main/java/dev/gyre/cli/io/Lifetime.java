@@ -1,7 +1,7 @@
 package dev.gyre.cli.io;
 
 import dev.gyre.internal.support.Texts;
-import sun.misc.Signal;
+import org.jline.utils.Signals;
 
 /**
  * Ties an engine to the process's signals. SIGINT interrupts the turn, which still reports its result. SIGTERM and
@@ -14,7 +14,7 @@ public final class Lifetime {
         if (invocation.ownsProcess()) {
             Runtime.getRuntime()
                     .addShutdownHook(new Thread(() -> terminate(invocation, onTermination), "gyre-shutdown"));
-            Signal.handle(new Signal("INT"), signal -> onInterrupt.run());
+            Signals.register("INT", onInterrupt);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.gyre.cli.flag.EngineFlags;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
 import dev.gyre.cli.flag.Subcommands;
+import dev.gyre.cli.host.HostMode;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.print.PrintMode;
 
@@ -39,6 +40,9 @@ public final class Run {
         EngineBuilder builder = EngineFlags.builder(gyre, flags, invocation);
         if (flags.has(Flag.RESUME) && flags.text(Flag.RESUME).isEmpty()) {
             throw new Flags.UsageException(Flag.RESUME + " needs the id of a session. `gyre sessions` lists them.");
+        }
+        if (flags.choice(Flag.INPUT_FORMAT, "text", "stream-json").equals("stream-json")) {
+            return new HostMode(flags, invocation, builder).run();
         }
         return new PrintMode(flags, invocation).run(builder);
     }

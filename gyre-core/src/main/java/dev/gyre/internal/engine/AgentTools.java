@@ -46,6 +46,11 @@ final class AgentTools implements Toolbox {
     }
 
     @Override
+    public boolean offers(String name) {
+        return tools.containsKey(name);
+    }
+
+    @Override
     public int resultLimit(Tool tool) {
         return session.engineSettings().resultLimit(tool);
     }

@@ -30,6 +30,7 @@ final class BuiltInCommands {
             return "The conversation is cleared.";
         }));
         add.accept(local("model", "Show or change the model", "[name]", false, name -> model(session, name)));
+        add.accept(PermissionsCommand.of(session.permissions()));
         add.accept(new Command(
                 "init",
                 "Write a CLAUDE.md for this project",

@@ -3,26 +3,53 @@ package dev.gyre.internal.engine;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.sandbox.Sandbox;
-import dev.gyre.internal.tool.file.FileTools;
+import dev.gyre.internal.tool.plan.PlanTools;
 import dev.gyre.internal.tool.shell.JobListener;
 import dev.gyre.internal.tool.shell.ShellTools;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.permission.PermissionUpdate;
 import dev.gyre.tool.Tool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** The tools that come with Gyre, and the background jobs that they start. */
 final class BuiltInTools implements Extension, JobListener {
+    /** The tools that put a question to the user. With nobody to answer, they would only cost tokens. */
+    static final Set<String> INTERACTIVE = Set.of("AskUserQuestion", "ExitPlanMode");
+
     private final Session session;
     private final ShellTools shell;
     private final List<Tool> tools = new ArrayList<>();
 
-    BuiltInTools(Session session) {
+    BuiltInTools(Session session, Supplier<Map<String, String>> shellEnvironment) {
         this.session = session;
-        this.shell = new ShellTools(Sandbox.NONE, Map::of, this);
-        tools.addAll(FileTools.all());
+        Sandbox sandbox = Sandbox.open(
+                session.workspace(),
+                session.settings(),
+                session.permissions(),
+                warning -> session.events().emit(new Event.Warning("sandbox", warning)));
+        this.shell = new ShellTools(sandbox, shellEnvironment, this);
+        tools.addAll(session.shared().tools());
         tools.addAll(shell.tools());
+        boolean someoneAnswers = session.options().permissionCallback != null
+                || session.options().builtInTools != null
+                || session.permissions().mode() == PermissionMode.PLAN;
+        PlanTools.all(this::leavePlanMode).stream()
+                .filter(tool ->
+                        someoneAnswers || !INTERACTIVE.contains(tool.spec().name()))
+                .forEach(tools::add);
+    }
+
+    /** The approval may have set a mode already. */
+    private void leavePlanMode() {
+        if (session.permissions().mode() == PermissionMode.PLAN) {
+            session.permissions()
+                    .apply(new PermissionUpdate.Mode(PermissionMode.DEFAULT, PermissionUpdate.Destination.SESSION));
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.gyre.internal.engine;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.event.Turn;
 import dev.gyre.extension.Command;
 import dev.gyre.extension.Extension;
@@ -71,7 +72,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public boolean stopTask(String taskId) {
-        return session.extension(BuiltInTools.class).orElseThrow().stopJob(taskId);
+        return session.subagents().stop(taskId)
+                || session.extension(BuiltInTools.class).orElseThrow().stopJob(taskId);
+    }
+
+    public List<AgentDefinition> agents() {
+        return List.copyOf(session.subagents().definitions());
     }
 
     public List<Command> commands() {

@@ -38,7 +38,7 @@ final class Extensions implements Extension {
     }
 
     <E> Optional<E> find(Class<E> type) {
-        return all.stream().filter(type::isInstance).map(type::cast).findFirst();
+        return first(extension -> type.isInstance(extension) ? Optional.of(type.cast(extension)) : Optional.empty());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.gyre.internal.engine;
 
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.hook.Hooks;
 import dev.gyre.internal.prompt.NestedInstructions;
 
 /** Lists what a conversation is made of beside its loop. Earlier extensions wrap later ones. */
@@ -11,10 +12,17 @@ final class Features {
     static void install(Session session) {
         ExtensionContext context = new SessionContext(session);
         Extensions extensions = session.extensions();
-        extensions.add(new BuiltInTools(session));
+        Hooks hooks = extensions.add(new Hooks(
+                context,
+                session.settings(),
+                session.options().hooks,
+                session.permissions()::matches,
+                session.outputs()::newFile));
+        extensions.add(new BuiltInTools(session, hooks::environment));
         for (Extension.Factory factory : session.options().extensions) {
             extensions.add(factory.create(context));
         }
+        extensions.add(new Subagents(session, context));
         extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
     }
 }

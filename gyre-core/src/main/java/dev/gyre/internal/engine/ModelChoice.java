@@ -86,6 +86,6 @@ public final class ModelChoice {
     }
 
     private ModelSettings modelSettings() {
-        return new ModelSettings(settings.merged().path("models"), null);
+        return new ModelSettings(settings.merged().path("models"), settings.apiKeyHelper());
     }
 }

@@ -1,7 +1,9 @@
 package dev.gyre.internal.engine;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
+import dev.gyre.hook.Hook;
 import dev.gyre.internal.permission.PermissionOptions;
 import dev.gyre.internal.settings.SettingsOptions;
 import dev.gyre.internal.support.Json;
@@ -60,6 +62,10 @@ public final class Options implements Cloneable {
     public List<Tool> tools = List.of();
     public @Nullable Set<String> builtInTools;
     public List<Extension.Factory> extensions = List.of();
+    public List<Hook> hooks = List.of();
+    public List<AgentDefinition> agents = List.of();
+    public @Nullable String mainAgent;
+    public boolean coordinator;
 
     public @Nullable PermissionMode permissionMode;
     public List<String> allow = List.of();

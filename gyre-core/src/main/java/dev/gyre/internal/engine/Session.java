@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The collaborators that live as long as one conversation is open. It puts them together, and does no work itself. */
 public final class Session implements AutoCloseable {
+    private final Shared shared;
     private final Options options;
     private final Settings settings;
     private final Workspace workspace;
@@ -45,6 +46,7 @@ public final class Session implements AutoCloseable {
     }
 
     private Session(Shared shared, Options options, Budget budget) {
+        this.shared = shared;
         this.options = options;
         Workspace given =
                 new Workspace(realFolder(options.folder), options.environment, shared.gyreHome(), options.clock);
@@ -105,6 +107,10 @@ public final class Session implements AutoCloseable {
         return extensions.find(type);
     }
 
+    Shared shared() {
+        return shared;
+    }
+
     Options options() {
         return options;
     }
@@ -143,6 +149,10 @@ public final class Session implements AutoCloseable {
 
     Extensions extensions() {
         return extensions;
+    }
+
+    Subagents subagents() {
+        return extensions.find(Subagents.class).orElseThrow();
     }
 
     TurnPlay turn() {

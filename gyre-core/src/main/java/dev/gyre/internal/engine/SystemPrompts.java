@@ -2,6 +2,7 @@ package dev.gyre.internal.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.internal.prompt.ProjectContext;
@@ -39,9 +40,10 @@ final class SystemPrompts {
 
     List<String> authored() {
         Options options = session.options();
+        String standard =
+                session.subagents().mainAgent().map(AgentDefinition::prompt).orElseGet(SystemPrompt::coding);
         return List.of(
-                options.systemPrompt != null ? options.systemPrompt : SystemPrompt.coding(),
-                requireNonNullElse(options.appendSystemPrompt, ""));
+                requireNonNullElse(options.systemPrompt, standard), requireNonNullElse(options.appendSystemPrompt, ""));
     }
 
     /** Returns the extensions' instructions and the project's context. */

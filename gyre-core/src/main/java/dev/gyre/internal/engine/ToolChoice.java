@@ -31,8 +31,22 @@ final class ToolChoice {
 
     private ToolChoice() {}
 
-    /** Returns a new list of the tools that the caller has chosen and no deny rule hides. */
+    /** Returns a new list of the main agent's tools. */
     static List<Tool> ofMainAgent(Session session) {
+        List<Tool> tools = available(session);
+        session.subagents()
+                .mainAgent()
+                .ifPresent(
+                        agent -> tools.removeIf(tool -> !agent.has(tool.spec().name())));
+        if (session.options().coordinator) {
+            tools.removeIf(
+                    tool -> !Subagents.DELEGATION_TOOLS.contains(tool.spec().name()));
+        }
+        return tools;
+    }
+
+    /** Returns a new list of the tools that the caller has chosen and no deny rule hides. */
+    static List<Tool> available(Session session) {
         List<Tool> tools = new ArrayList<>(session.extensions().tools());
         tools.removeIf(tool -> !isChosen(session, tool.spec().name()));
         tools.addAll(session.options().tools);

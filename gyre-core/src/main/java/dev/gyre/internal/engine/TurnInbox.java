@@ -4,6 +4,7 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.loop.Inbox;
+import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.support.Cancellation;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Message;
@@ -47,7 +48,12 @@ final class TurnInbox implements Inbox {
 
     @Override
     public boolean awaitInput() {
-        return session.mailbox().hasPrompts();
+        try {
+            return session.subagents().awaitReport(session.mailbox()::hasPrompts)
+                    || session.mailbox().hasPrompts();
+        } catch (InterruptedException e) {
+            throw Halt.interrupted();
+        }
     }
 
     @Override
@@ -69,6 +75,7 @@ final class TurnInbox implements Inbox {
                 refuse(Texts.describe(unusable));
             }
         }
+        session.subagents().reportsDelivered();
         session.mailbox().storeNotes();
     }
 

@@ -209,8 +209,10 @@ final class TurnPlay implements TurnRun.Work {
     }
 
     private void useModel(Model model, List<String> deny) {
+        List<String> denied = new ArrayList<>(deny);
+        session.subagents().mainAgent().ifPresent(agent -> denied.addAll(agent.deny()));
         Permissions permissions =
-                deny.isEmpty() ? session.permissions() : session.permissions().forSubagent(null, deny);
+                denied.isEmpty() ? session.permissions() : session.permissions().forSubagent(null, denied);
         scope = Scopes.ofMainAgent(session, model, permissions, tools, inbox, cancellation);
     }
 

@@ -133,6 +133,7 @@ public final class Conversation {
             case Entry.CallEnded ended -> {
                 return callEnded(ended);
             }
+            case Entry.SubagentDenied denied -> turn.denied(denied.denial());
             case Entry.FilesKnown known -> known.files().forEach(file -> history.show(file.outOfView(), ""));
             case Entry.Rewritten rewrite -> {
                 long before = history.tokens();

@@ -99,6 +99,9 @@ public sealed interface Entry {
         }
     }
 
+    /** A subagent's call was refused. */
+    record SubagentDenied(Denial denial) implements Entry {}
+
     /** The caller vouches that the model knows these files, as from an earlier conversation. */
     record FilesKnown(List<FileState> files) implements Entry {}
 

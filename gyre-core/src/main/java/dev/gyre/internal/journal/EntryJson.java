@@ -63,6 +63,7 @@ public final class EntryJson {
                                 .put("call_id", e.callId())
                                 .set("denial", e.denial() == null ? null : ValueJson.write(e.denial()))
                                 .set("output", ValueJson.write(e.output()));
+                    case Entry.SubagentDenied e -> type("subagent_denied").set("denial", ValueJson.write(e.denial()));
                     case Entry.FilesKnown e ->
                         type("files_known").set("files", Json.array(e.files(), ValueJson::write));
                     case Entry.Rewritten e ->
@@ -131,6 +132,7 @@ public final class EntryJson {
                         text(json, "call_id"),
                         ValueJson.toolOutput(json.required("output")),
                         json.hasNonNull("denial") ? ValueJson.denial(json.required("denial")) : null);
+            case "subagent_denied" -> new Entry.SubagentDenied(ValueJson.denial(json.required("denial")));
             case "files_known" -> new Entry.FilesKnown(Json.list(json.required("files"), ValueJson::fileState));
             case "rewritten" ->
                 new Entry.Rewritten(

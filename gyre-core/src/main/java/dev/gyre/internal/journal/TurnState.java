@@ -110,9 +110,13 @@ public final class TurnState {
         cutOffsInARow = reply.stopReason().isCutOff() ? cutOffsInARow + 1 : 0;
     }
 
+    void denied(Denial denial) {
+        denials.add(denial);
+    }
+
     void callEnded(Entry.CallEnded ended, String tool) {
         if (ended.denial() != null) {
-            denials.add(ended.denial());
+            denied(ended.denial());
         }
         if (tool.equals(ANSWER)) {
             answer = ended.output().state().getOrDefault(ANSWER, answer);

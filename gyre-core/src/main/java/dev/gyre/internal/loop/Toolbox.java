@@ -10,6 +10,8 @@ public interface Toolbox {
     /** Returns the tool, or throws a {@code ToolException} that lists the ones there are. */
     Tool find(String name);
 
+    boolean offers(String name);
+
     int resultLimit(Tool tool);
 
     Workspace workspace();

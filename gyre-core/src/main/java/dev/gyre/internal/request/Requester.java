@@ -68,6 +68,10 @@ public final class Requester {
         return model.info();
     }
 
+    public Model current() {
+        return model;
+    }
+
     public ModelOptions options() {
         ModelOptions options = policy.options();
         ModelOptions.TaskBudget task = options.taskBudget();
