@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import dev.gyre.internal.support.Texts;
 
 /** The rules of git's ignore files that hold in one folder. Immutable: a folder's rules extend its parent's. */
-final class IgnoreRules {
-    static final IgnoreRules NONE = new IgnoreRules(List.of());
+public final class IgnoreRules {
+    public static final IgnoreRules NONE = new IgnoreRules(List.of());
 
     private static final long MAX_FILE_BYTES = 1024 * 1024;
 
@@ -26,7 +26,7 @@ final class IgnoreRules {
     }
 
     /** Returns the rules that the folders above this one, up to the top of its repository, lay down. */
-    static IgnoreRules above(Path folder) {
+    public static IgnoreRules above(Path folder) {
         Deque<Path> parents = new ArrayDeque<>();
         Path top = folder;
         while (!isRepository(top)) {
@@ -44,13 +44,13 @@ final class IgnoreRules {
     }
 
     /** Adds a folder's own rules. A nested repository starts afresh. */
-    IgnoreRules enter(Path folder, boolean isRepository) {
+    public IgnoreRules enter(Path folder, boolean isRepository) {
         IgnoreRules outer = isRepository ? NONE.with(folder, ".git/info/exclude") : this;
         return outer.with(folder, ".gitignore");
     }
 
     /** Takes all the names of an absolute path. The last rule that matches decides. */
-    boolean ignores(List<String> names, boolean isFolder) {
+    public boolean ignores(List<String> names, boolean isFolder) {
         for (int i = rules.size() - 1; i >= 0; i--) {
             Rule rule = rules.get(i);
             if ((isFolder || !rule.foldersOnly()) && rule.glob().matches(names, rule.depth())) {

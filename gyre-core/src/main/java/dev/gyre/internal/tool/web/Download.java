@@ -1,5 +1,7 @@
 package dev.gyre.internal.tool.web;
 
+import java.util.List;
+import java.util.Map;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.time.Duration;
@@ -16,70 +18,66 @@ import dev.gyre.tool.ToolException;
 import java.net.URI;
 import java.io.UncheckedIOException;
 import dev.gyre.workspace.Workspace;
-import java.net.http.HttpClient;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.util.zip.GZIPInputStream;
 import org.jsoup.Jsoup;
+import dev.gyre.internal.model.http.Http;
+import dev.gyre.internal.model.http.Network;
+import dev.gyre.internal.model.http.Request;
+import dev.gyre.internal.model.http.Response;
+
 
 /** The answer to one GET, which sends no cookies or credentials and follows no redirect. */
 final class Download {
     private static final int MAX_BYTES = 10 * 1024 * 1024;
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
+    private static final Map<String, String> HEADERS =
+            Map.of("Accept", "text/markdown, text/html;q=0.9, */*;q=0.8", "Accept-Encoding", "gzip");
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Pattern CHARSET = Pattern.compile("charset=\"?([a-z0-9][\\w.:-]*)");
 
-    private final HttpResponse<?> response;
+    private final URI address;
+    private final int status;
+    private final String type;
+    private final @Nullable String location;
     private final byte[] body;
     private final boolean cut;
 
-    private Download(HttpResponse<?> response, InputStream content) throws IOException {
-        this.response = response;
-        this.body = content.readNBytes(MAX_BYTES);
-        this.cut = content.read() >= 0;
+    private Download(URI address, Response response) throws IOException {
+        this.address = address;
+        this.status = response.status();
+        this.type = response.header("Content-Type").toLowerCase(Locale.ROOT);
+        String target = response.header("Location");
+        this.location = REDIRECTS.contains(status) && !target.isEmpty() ? target : null;
+        boolean zipped = response.header("Content-Encoding").equalsIgnoreCase("gzip");
+        try (InputStream content =
+                location != null ? InputStream.nullInputStream() : zipped ? new GZIPInputStream(response) : response) {
+            this.body = content.readNBytes(MAX_BYTES);
+            this.cut = content.read() >= 0;
+        }
     }
 
-    /** Waits until it is interrupted, which is how the tool's time limit ends it. */
-    static Download get(URI address, Workspace workspace) throws InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(address)
-                .header("User-Agent", "Gyre")
-                .header("Accept", "text/markdown, text/html;q=0.9, */*;q=0.8")
-                .header("Accept-Encoding", "gzip")
-                .build();
-        HttpClient client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(CONNECT_TIMEOUT)
-                .build();
-        try {
-            HttpResponse<InputStream> response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
-            try (InputStream raw = response.body()) {
-                if (location(response) != null) {
-                    return new Download(response, InputStream.nullInputStream());
-                }
-                boolean zipped = response.headers().firstValue("Content-Encoding").orElse("").equalsIgnoreCase("gzip");
-                try (InputStream content = zipped ? new GZIPInputStream(raw) : raw) {
-                    return new Download(response, content);
-                }
-            }
+    /** Uses the conversation's proxy and certificates, and keeps no connection open. An interrupt ends it. */
+    static Download get(URI address, Workspace workspace) {
+        try (Http http = new Http();
+                Response response =
+                        http.send(Network.of(workspace), new Request(address, HEADERS, List.of(), IDLE_LIMIT))) {
+            return new Download(address, response);
         } catch (IOException e) {
             throw new ToolException("Cannot fetch " + address + ": " + Texts.describe(e), e);
-        } finally {
-            client.shutdownNow();
         }
     }
 
     URI address() {
-        return response.uri();
+        return address;
     }
 
     int status() {
-        return response.statusCode();
+        return status;
     }
 
     /** Returns where a redirect leads, or null if this is none. */
     @Nullable String location() {
-        return location(response);
+        return location;
     }
 
     byte[] body() {
@@ -92,7 +90,6 @@ final class Download {
 
     /** Returns HTML as Markdown and other text as it is. Throws {@link ToolException} for anything else. */
     String text() {
-        String type = response.headers().firstValue("Content-Type").orElse("").toLowerCase(Locale.ROOT);
         Matcher named = CHARSET.matcher(type);
         String charset = named.find() && Charset.isSupported(named.group(1)) ? named.group(1) : null;
         if (type.contains("html")) {
@@ -106,9 +103,5 @@ final class Download {
                 .filter(text -> !type.contains("pdf"))
                 .orElseThrow(() -> new ToolException(address() + " is not text (" + Texts.brief(type, 80) + "). Download it to a file instead."));
         return charset == null || encoding.markLength() > 0 ? encoding.decode(body) : new String(body, Charset.forName(charset));
-    }
-
-    private static @Nullable String location(HttpResponse<?> response) {
-        return REDIRECTS.contains(response.statusCode()) ? response.headers().firstValue("Location").orElse(null) : null;
     }
 }

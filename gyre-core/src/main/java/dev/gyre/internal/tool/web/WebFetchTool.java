@@ -54,7 +54,7 @@ public final class WebFetchTool implements Tool {
         return new Action(new Access.Fetch(address), () -> fetch(address, offset, context));
     }
 
-    private static ToolOutput fetch(URI first, long offset, ToolContext context) throws InterruptedException {
+    private static ToolOutput fetch(URI first, long offset, ToolContext context) {
         URI address = first;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             Download download = Download.get(address, context.workspace());
