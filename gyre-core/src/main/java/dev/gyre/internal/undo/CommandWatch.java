@@ -1,0 +1,215 @@
+package dev.gyre.internal.undo;
+
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CancellationException;
+import dev.gyre.event.Event;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.error.GyreException;
+import java.util.HashSet;
+import dev.gyre.internal.support.Ids;
+import java.time.Instant;
+import dev.gyre.internal.support.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.Set;
+import dev.gyre.internal.support.Texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * Finds what commands change, by scanning the project before and after each. What differs after a time in which any
+ * command ran is journalled as inferred; what differs after a time in which none did is the user's.
+ *
+ * <p>So that a crash in mid-command loses nothing, the tree is journalled before the command starts: as its difference
+ * from the last tree that was, or as a stored snapshot if that is long. One lock orders all scans and their facts.
+ */
+final class CommandWatch {
+    static final String BASELINE_FACT = "files_baseline";
+
+    private static final int MAX_INLINE_DIFFERENCES = 32;
+    private static final int MAX_NODES_KEPT_IDLE = 500;
+
+    private final ExtensionContext context;
+    private final ProjectFiles files;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Set<String> namedThisTurn = new HashSet<>();
+    private @Nullable Node tree;
+    private @Nullable Node journalled;
+    private @Nullable String givenUp;
+    private Instant since = Instant.EPOCH;
+    private String baselineId = "";
+    private int size;
+    private volatile int running;
+
+    CommandWatch(ExtensionContext context, ProjectFiles files) {
+        this.context = context;
+        this.files = files;
+    }
+
+    /** Makes the first scan, which is the slow one, ahead of need. */
+    void prepare(BooleanSupplier cancelled) {
+        lock.lock();
+        try {
+            if (tree == null && givenUp == null) {
+                scan(cancelled);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Is called before a command runs. If it returns, {@link #end} must follow. */
+    void begin() throws InterruptedException {
+        lock.lockInterruptibly();
+        try {
+            Thread caller = Thread.currentThread();
+            if (running > 0) {
+                recordChanges(List.of());
+            } else if (givenUp == null) {
+                Node start = scan(caller::isInterrupted);
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                if (start != null) {
+                    recordBaseline(start);
+                }
+            }
+            running++;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Is called after a command, even on an interrupted thread. */
+    void end(List<Change> notCovered) {
+        lock.lock();
+        try {
+            running--;
+ recordChanges(notCovered);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Journals what running commands have changed so far, so that it comes before a change that is about to be made. */
+    void catchUp() {
+        if (running > 0) {
+            lock.lock();
+            try {
+                if (running > 0) {
+                    recordChanges(List.of());
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** Lets go of a large tree, as an idle conversation should be small. The stored snapshot brings it back. */
+    void turnEnded() {
+        if (lock.tryLock()) { // a scan ahead of need must not hold up the turn's result
+            try {
+                namedThisTurn.clear();
+                if (running == 0 && size > MAX_NODES_KEPT_IDLE) {
+                    tree = null;
+                    journalled = null;
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** Returns null if the scan was cancelled or the project cannot be covered. */
+    private @Nullable Node scan(BooleanSupplier cancelled) {
+        boolean first = tree == null;
+        since = Instant.now();
+        try {
+            Scan scan = new Scan(files, cancelled, true);
+            Node known = tree == null ? lastSnapshot() : tree;
+            Node next = scan.run(known, first);
+            size = scan.size();
+            if (first && size > MAX_INLINE_DIFFERENCES && !next.equals(known)) {
+                saveSnapshot(next);
+            }
+            tree = next;
+            return next;
+        } catch (CancellationException e) {
+            return null;
+        } catch (GyreException e) {
+            givenUp = Texts.describe(e);
+            tree = null;
+            return null;
+        }
+    }
+
+    private void recordBaseline(Node start) {
+        baselineId = Ids.next();
+        ObjectNode fact = Json.object().put("id", baselineId);
+        List<Change> differences = journalled == null && size > MAX_INLINE_DIFFERENCES ? null : requireNonNullElse(journalled, Node.ABSENT).differences(start);
+        if (differences == null || differences.size() > MAX_INLINE_DIFFERENCES) {
+            fact.put("snapshot", saveSnapshot(start));
+        } else {
+            ObjectNode versions = fact.put("afresh", journalled == null).putObject("versions");
+            for (Change difference : differences) {
+                versions.put(difference.path(), difference.after().encode());
+            }
+        }
+        context.record(BASELINE_FACT, fact);
+        journalled = start;
+    }
+
+    private void recordChanges(List<Change> notCovered) {
+        Node before = tree;
+        Instant start = since;
+        Node after = before == null ? null : scan(() -> false);
+        List<Change> changes = new ArrayList<>(notCovered);
+        if (before != null && after != null) {
+            changes.addAll(before.changes(after));
+            nameClosedFolders("", after, changes);
+        } else if (namedThisTurn.add("")) {
+            String reason = "what commands change is not covered. " + givenUp;
+            changes.add(Change.notCovered("", Version.unknown(reason)));
+            context.emit(new Event.Warning("undo_limited", "Undo covers the file tools only: " + reason));
+        }
+        boolean closes = running == 0 && !baselineId.isEmpty();
+        if (closes || !changes.isEmpty()) {
+            context.record(Step.FACT, new Step(Ids.next(), Step.Source.COMMAND, start, Instant.now(), changes).write().put("closes", closes ? baselineId : null));
+            baselineId = closes ? "" : baselineId;
+        }
+    }
+
+    /** A change deep in a folder that is not scanned leaves no sign, so each such folder is named once a turn. */
+    private void nameClosedFolders(String path, Node folder, List<Change> changes) {
+        if (path.isEmpty() && !namedThisTurn.add("/")) {
+            return;
+        }
+        for (Map.Entry<String, Node> entry : folder.children.entrySet()) {
+            Node child = entry.getValue();
+            if (Scan.isClosedFolder(child.version)) {
+                changes.add(Change.notCovered(Node.join(path, entry.getKey()), child.version));
+            } else if (!child.children.isEmpty()) {
+                nameClosedFolders(Node.join(path, entry.getKey()), child, changes);
+            }
+        }
+    }
+
+    /** The last snapshot of this project, by any session, spares reading the files that have not changed since. */
+    private Node lastSnapshot() {
+        return files.copies().labelled(snapshotLabel()).flatMap(files.copies()::load).map(Node::decode).orElse(Node.ABSENT);
+    }
+
+    private String saveSnapshot(Node snapshot) {
+        String hash = files.copies().save(snapshot.encode());
+        files.copies().label(snapshotLabel(), hash);
+        return hash;
+    }
+
+    private String snapshotLabel() {
+        return "project-".concat(Copies.hash(files.root().toString().getBytes(UTF_8)));
+    }
+}

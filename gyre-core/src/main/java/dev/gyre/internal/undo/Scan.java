@@ -1,0 +1,239 @@
+package dev.gyre.internal.undo;
+
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CancellationException;
+import java.time.Duration;
+import java.nio.file.Files;
+import dev.gyre.error.GyreException;
+import java.util.HashMap;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.DirectoryIteratorException;
+import dev.gyre.internal.file.IgnoreRules;
+import java.util.Set;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.gyre.internal.file.RealPaths;
+
+/**
+ * One look at the whole project. It first walks, and copies only if the walk stayed within the limits, so a huge folder
+ * costs a short walk and no space. A folder whose stamp is as before is not listed again, nor such a file read again.
+ */
+final class Scan {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
+    private static final Version IGNORED_FILE = Version.unknown("ignored by git");
+    private static final Version IGNORED_FOLDER = Version.unknown("an ignored folder");
+    private static final Version GYRE_DATA = Version.unknown("Gyre's own data");
+    private static final Version UNNAMEABLE = Version.unknown("its name is not text in this locale");
+    /** The stamp of a folder that is not entered: what happens to it is of no interest. */
+    private static final long CLOSED = 1;
+ private static final Set<String> ALWAYS_IGNORED = Set.of("node_modules", ".hg", ".svn", ".jj");
+
+    private final ProjectFiles files;
+    private final BooleanSupplier cancelled;
+    private final boolean save;
+    private final long now = System.currentTimeMillis();
+    private final List<Unread> unread = new ArrayList<>();
+    private final long maxFiles;
+    private final long maxFileBytes;
+    private @Nullable Path gyreHome;
+private boolean distrust;
+    private int size;
+    private long bytes;
+
+    private record Unread(Node node, Path path, Stat stat) {}
+
+    Scan(ProjectFiles files, BooleanSupplier cancelled, boolean save) {
+        this.files = files;
+        this.cancelled = cancelled;
+        this.save = save;
+        this.maxFiles = files.settings().maxFiles();
+        this.maxFileBytes = files.settings().maxFileBytes();
+    }
+
+    static boolean isClosedFolder(Version version) {
+        return version.equals(IGNORED_FOLDER) || version.equals(ProjectFiles.GIT_DATA);
+    }
+
+    /**
+     * Returns the tree, which is {@code known} itself if nothing has changed.
+     *
+     * @param stale whether {@code known} was made under other rules, or so long ago that its copies may have expired
+     * @throws GyreException if the project is over a limit, or the store fails
+     * @throws CancellationException if it is cancelled
+     */
+    Node run(Node known, boolean stale) {
+        Path root = files.root();
+        if (stale && RealPaths.of(files.workspace().home()).startsWith(root)) {
+            throw new GyreException("The project is the home folder, or holds it.");
+        }
+        distrust = stale;
+        Node tree = visit(null, root, known, stale, false);
+        long maxBytes = unread.isEmpty() ? Long.MAX_VALUE : files.settings().maxProjectBytes(files.copies().isOnLocalDisk());
+        if (bytes > maxBytes) {
+            throw new GyreException("The project has over " + maxBytes + " bytes (checkpoints.maxProjectBytes).");
+        }
+        for (Unread file : unread) {
+            checkTime();
+            file.node.version = files.look(file.path, file.stat, save);
+        }
+        return tree;
+    }
+
+    /** Returns how many files and folders the walk met. */
+    int size() {
+        return size;
+    }
+
+    /** {@code judge} says whether the ignore rules have to be asked, or the verdict in {@code known} still stands. */
+    private Node visit(@Nullable Folder parent, Path path, Node known, boolean rulesChanged, boolean judge) {
+        if (++size > maxFiles) {
+            throw new GyreException("The project has over " + maxFiles + " files (checkpoints.maxFiles).");
+        }
+        try {
+            Stat stat = Stat.of(path);
+            if (stat == null) {
+                return Node.ABSENT;
+            }
+            long stamp = stat.stamp(now);
+            Version closed = judge && parent != null ? whyClosed(parent, path, stat) : isClosed(known.version) ? known.version : null;
+            if (closed != null) {
+                long kept = stat.isFolder() ? CLOSED : stamp;
+                return known.stamp == kept && kept != Stat.UNSETTLED && known.version.equals(closed) ? known : new Node(kept, closed, Map.of());
+            }
+            boolean same = stamp != Stat.UNSETTLED && stamp == known.stamp && !isClosed(known.version);
+            if (stat.isFolder()) {
+                return visitFolder(parent, path, stat, known, same && known.version.isKnown(), rulesChanged);
+            }
+            bytes += stat.size() > maxFileBytes ? 0 : stat.size();
+            if (same && (!distrust || isStillGood(path, known.version))) {
+                return known;
+            }
+            Node node = new Node(stamp, Version.ABSENT, Map.of());
+            unread.add(new Unread(node, path, stat));
+            return node;
+        } catch (IOException e) {
+            return new Node(CLOSED, ProjectFiles.UNREADABLE, Map.of());
+        }
+    }
+
+    private Node visitFolder(@Nullable Folder parent, Path path, Stat stat, Node known, boolean sameNames, boolean outerRulesChanged) throws IOException {
+        checkTime();
+        Map<String, Node> children = sameNames ? known.children : list(path, known);
+        boolean rulesChanged = outerRulesChanged || rulesChanged(path, known, children);
+        Folder folder = new Folder(parent, path);
+        Map<String, Node> changed = new HashMap<>();
+        for (Map.Entry<String, Node> child : children.entrySet()) {
+            Node was = child.getValue();
+            Node is = was.version.equals(UNNAMEABLE) ? was : visit(folder, path.resolve(child.getKey()), was, rulesChanged, rulesChanged || !sameNames);
+            if (!is.equals(was)) {
+                changed.put(child.getKey(), is);
+            }
+        }
+        if (sameNames && changed.isEmpty()) {
+            return known;
+        }
+        Map<String, Node> merged = new HashMap<>(children);
+        merged.putAll(changed);
+        return new Node(stat.stamp(now), files.look(path, stat, false), merged);
+    }
+
+    /** Returns each name in a folder with what was known of it. */
+    private Map<String, Node> list(Path folder, Node known) throws IOException {
+        Map<String, Node> children = new HashMap<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+            for (Path child : listing) {
+                String name = String.valueOf(child.getFileName());
+                if (name.indexOf('\uFFFD') >= 0) {
+                    children.put(name.replace('\uFFFD', '?'), new Node(Stat.UNSETTLED, UNNAMEABLE, Map.of()));
+                } else {
+                    children.put(name, known.child(name));
+                }
+                if (children.size() > maxFiles) {
+                    break; // enough to fail the limit
+                }
+            }
+        } catch (DirectoryIteratorException e) {
+            throw new IOException(e);
+        }
+        return children;
+    }
+
+    private boolean rulesChanged(Path folder, Node known, Map<String, Node> children) throws IOException {
+        if (children.containsKey(".git") != known.children.containsKey(".git")) {
+            return true;
+        }
+        Stat rules = children.containsKey(".gitignore") ? Stat.of(folder.resolve(".gitignore")) : null;
+        if (rules == null) {
+            return known.children.containsKey(".gitignore");
+        }
+        return rules.stamp(now) == Stat.UNSETTLED || rules.stamp(now) != known.child(".gitignore").stamp;
+    }
+
+    private @Nullable Version whyClosed(Folder parent, Path path, Stat stat) {
+        String name = String.valueOf(path.getFileName());
+        if (name.equals(".git")) {
+            return ProjectFiles.GIT_DATA;
+        }
+        if (stat.isFolder() && path.equals(gyreHome())) {
+            return GYRE_DATA;
+        }
+        if ((stat.isFolder() && ALWAYS_IGNORED.contains(name)) || parent.ignores(name, stat.isFolder())) {
+            return stat.isFolder() ? IGNORED_FOLDER : IGNORED_FILE;
+        }
+        return null;
+    }
+
+    private Path gyreHome() { if (gyreHome == null) { gyreHome = RealPaths.of(files.workspace().gyreHome().toAbsolutePath()); } return gyreHome; }
+
+private static boolean isClosed(Version version) {
+        return !version.isKnown() && (isClosedFolder(version) || version.equals(IGNORED_FILE) || version.equals(GYRE_DATA));
+    }
+
+    private boolean isStillGood(Path path, Version version) {
+        return version.is(Version.Kind.FILE) && files.readable().test(path) && files.copies().keep(version.value());
+    }
+
+    private void checkTime() {
+        if (cancelled.getAsBoolean()) {
+            throw new CancellationException();
+        }
+        if (System.currentTimeMillis() - now > TIME_LIMIT.toMillis()) {
+            throw new GyreException("Scanning the project took over " + TIME_LIMIT.toSeconds() + " seconds.");
+        }
+    }
+
+    /** A folder on the way down. Its ignore files are read only if something in it has to be judged. */
+    private static final class Folder {
+        private final @Nullable Folder parent;
+        private final Path path;
+        private final List<String> names = new ArrayList<>();
+        private @Nullable IgnoreRules rules;
+
+        Folder(@Nullable Folder parent, Path path) {
+            this.parent = parent;
+            this.path = path;
+        }
+
+        boolean ignores(String name, boolean isFolder) {
+            if (names.isEmpty()) {
+                for (Path part : path) {
+                    names.add(part.toString());
+                }
+                names.add(name);
+            }
+            names.set(names.size() - 1, name);
+            return rules().ignores(names, isFolder);
+        }
+
+        private IgnoreRules rules() {
+            if (rules == null) {
+                rules = (parent == null ? IgnoreRules.above(path) : parent.rules()).enter(path, path.resolve(".git").toFile().exists());
+            }
+            return rules;
+        }
+    }
+}
