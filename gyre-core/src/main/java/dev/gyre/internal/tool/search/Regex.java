@@ -26,7 +26,10 @@ record Regex(Pattern pattern, List<String> needles, boolean needlesSuffice, bool
             throw Input.invalid("pattern", "is longer than " + MAX_LENGTH + " characters");
         }
         boolean hasFlags = text.replace("(?:", "").contains("(?");
-        boolean foldsCase = ignoreCase || hasFlags;
+        boolean foldsCase = ignoreCase || CaseFolding.isSwitchedOnIn(text);
+        if (foldsCase && CaseFolding.wouldHang(text)) {
+            throw Input.invalid("pattern", "cannot ignore case for a character or range that takes in U+1C80 to U+1C88");
+        }
         RegexOutline outline = RegexOutline.of(text, foldsCase);
         if (outline.size() > MAX_SIZE) {
             throw Input.invalid("pattern", "repeats too much");
