@@ -1,61 +1,286 @@
 package dev.gyre.internal.compaction;
 
-import dev.gyre.event.Event;
 import dev.gyre.extension.Call;
-import dev.gyre.extension.Command;
+import dev.gyre.internal.support.Cancellation;
+import java.time.Clock;
+import java.util.function.Consumer;
+import dev.gyre.compaction.ContextLayer;
+import dev.gyre.compaction.ContextUsage;
+import dev.gyre.internal.journal.Conversation;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.journal.Journal;
+import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.compaction.layer.Layers;
+import java.util.List;
+import java.util.Locale;
+import dev.gyre.message.Message;
+import dev.gyre.model.ModelException;
+import dev.gyre.model.ModelInfo;
+import org.jspecify.annotations.Nullable;
 import dev.gyre.internal.journal.OutputFiles;
 import dev.gyre.internal.request.Requester;
-import dev.gyre.internal.support.Cancellation;
-import dev.gyre.model.ModelException;
+import dev.gyre.event.Result;
+import dev.gyre.internal.compaction.layer.Steps;
+import dev.gyre.internal.message.Tokens;
 import dev.gyre.tool.ToolOutput;
-import java.util.List;
-import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
+import java.util.function.UnaryOperator;
 
-/** Keeps one agent's context within its model's window during a turn. All its state is in the journal. */
+/**
+ * Decides when one agent's context is made smaller during a turn: at entry, when that saves money, when the window is
+ * full, and when the API has refused the prompt. All state that outlasts the turn is in the journal. For the turn's
+ * thread, unless a method says otherwise.
+ */
 public final class Compactor {
+    private static final long MIN_TRIMMED_TOKENS = 20_000;
+    private static final int MIN_RESULT_CHARS = 2_000;
+
     /**
      * What compaction works with.
      *
      * @param settings the merged settings
+     * @param layers turns the default layers into the host's
      */
-    public record Setup(
-            Journal journal,
-            Requester requester,
-            OutputFiles outputs,
-            Extension extensions,
-            Consumer<Event> events,
-            Cancellation cancellation,
-            JsonNode settings) {}
+    public record Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings, Clock clock, UnaryOperator<List<ContextLayer>> layers) {
+        /** Uses the system's clock and the default layers. */
+        public Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings) {
+            this(journal, requester, outputs, extensions, events, cancellation, settings, Clock.systemUTC(), UnaryOperator.identity());
+        }
+    }
 
     private final Setup setup;
+    private final List<ContextLayer> layers;
+    private final CompactionSettings settings;
+    private final Rewriter rewriter;
+    private final Breaker breaker;
+    private Entry.@Nullable Prefix measuredPrefix;
+    private long fixedTokens;
+
+    /** Weighing a trim takes time in proportion to the context, so it waits until the context has grown to this. */
+    private long nextWeighing;
+
+    private boolean warned;
 
     public Compactor(Setup setup) {
         this.setup = setup;
+        this.layers = List.copyOf(setup.layers().apply(Layers.DEFAULTS));
+        this.settings = CompactionSettings.of(setup.settings(), layers);
+        this.rewriter = new Rewriter(setup, layers, settings);
+        this.breaker = new Breaker(setup.journal(), setup.clock());
     }
 
-    /** Returns the most characters that one result may have in this model's window. Thread-safe. */
+    /** Returns the most characters that one result may have: about a quarter of the usable window. Thread-safe. */
     public int resultLimit() {
-        return setup.requester().model().window();
+        return Math.clamp(window().usable(), MIN_RESULT_CHARS, Integer.MAX_VALUE);
     }
 
-    /** Sees each result before it enters the context, on the call's own thread. */
+    /** Sees each result before it is stored. A file that never counts as in view is always read whole. Thread-safe. */
     public ToolOutput admit(Call call, ToolOutput output) {
-        return output;
+        return settings.isOn(CompactionSettings.DEDUPE) ? output : output.withContent(output.content());
     }
 
     /** Sheds what is due before a request. No call is open. */
-    public void beforeRequest() {}
-
-    /** Shrinks the context after the API found it too long, and returns whether another try is worth it. */
-    public boolean shrink(ModelException.Overflow overflow) {
-        return false;
+    public void beforeRequest() {
+        Window window = window();
+        shedAtEntry(window, 1);
+        long worthTrimming = fixedTokens() + settings.keepTokens() + MIN_TRIMMED_TOKENS;
+        boolean expired = CacheAge.expiredBeforeRequest(setup, tokens() >= worthTrimming);
+        if (tokens() >= worthTrimming && tokens() < window.threshold() && (expired || tokens() >= nextWeighing)) {
+            trimIfItPays(occasion(window, tokens(), null), expired);
+            nextWeighing = tokens() + tokens() / 20;
+        }
+        warnIfNearlyFull(window);
+        if (tokens() >= window.threshold()) {
+            makeRoom(occasion(window, tokens(), null), false);
+        }
     }
 
-    /** Returns the slash commands about context and cost. */
-    public List<Command> commands() {
-        return List.of();
+    /**
+     * Shrinks the context after the API found it too long, and returns whether another try is worth it.
+     *
+     * @throws Halt if what cannot be shed is too large by itself; the older history is then left alone
+     */
+    public boolean shrink(ModelException.Overflow overflow) {
+        if (!settings.isOn(CompactionSettings.REACTIVE)) {
+            return false;
+        }
+        Window.learn(setup.journal(), setup.requester().model(), overflow);
+        long before = tokens();
+        long refused = overflow.prompt() > 0 ? overflow.prompt() : Math.max(before, overflow.window());
+        // Whatever the API names, or fails to name, this prompt did not fit.
+        Window window = Window.of(Math.min(window().size(), refused), setup.requester().maxTokens(), settings);
+        Draft.Occasion occasion = occasion(window, refused, null);
+        shedAtEntry(window, occasion.scale());
+        requireRoomForLastStep(occasion);
+        if (size(occasion, conversation().messages()) >= occasion.ceiling()) {
+            makeRoom(occasion, true);
+        }
+        return tokens() < before;
+    }
+
+    /** Summarises at the user's wish, and returns whether there was anything to summarise. */
+    boolean summarise(String focus) {
+        Draft draft = new Draft(setup, occasion(window(), tokens(), focus));
+        if (draft.firstUnseen() == 0 || conversation().prefix() == null) {
+            return false;
+        }
+        rewriter.objectionToSummary(draft).ifPresent(reason -> {
+            throw new GyreException("No summary was made: " + reason);
+        });
+        boolean made = rewriter.summarise(draft, window());
+        breaker.succeeded();
+        return made;
+    }
+
+    /** Snips at the user's wish, and returns whether anything went. */
+    boolean snip() {
+        Draft draft = rewriter.apply(ContextLayer.Stage.SNIP, new Draft(setup, occasion(window(), tokens(), "")));
+        return !draft.isEmpty() && rewriter.tryCommitForced(draft, window(), true);
+    }
+
+    /** Returns what fills the window. Thread-safe. */
+    public ContextUsage usage() {
+        return ContextReport.of(conversation(), setup.requester().model(), window(), settings.summarises(layers));
+    }
+
+    /** Returns what fills the window while no turn need be running. */
+    public static ContextUsage usage(Conversation conversation, ModelInfo model, int maxTokens, JsonNode merged, UnaryOperator<List<ContextLayer>> hostLayers) {
+        List<ContextLayer> layers = hostLayers.apply(Layers.DEFAULTS);
+        CompactionSettings settings = CompactionSettings.of(merged, layers);
+        Window window = Window.of(conversation, model, Math.min(maxTokens, model.maxOutput()), settings);
+        return ContextReport.of(conversation, model, window, settings.summarises(layers));
+    }
+
+    Conversation conversation() {
+        return setup.journal().conversation();
+    }
+
+    private void shedAtEntry(Window window, double scale) {
+        Draft draft = rewriter.apply(ContextLayer.Stage.ENTRY, new Draft(setup, new Draft.Occasion(window, fixedTokens(), scale, settings.keepTokens(), null)));
+        if (!draft.isEmpty()) {
+            Rates rates = Rates.of(setup.requester());
+            rewriter.commitSaving(draft, Ledger.of(conversation(), rates, window), Ledger.Effect.of(rates, tokens(), draft.shed(), draft.shed(), 0), false);
+        }
+    }
+
+    /** After a trim no message is read from the cache: the API finds only prefixes that ended near a breakpoint. */
+    private void trimIfItPays(Draft.Occasion occasion, boolean cacheExpired) {
+        Draft draft = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
+        long shed = Math.round(draft.shed() * occasion.scale());
+        if (shed < MIN_TRIMMED_TOKENS) {
+            return;
+        }
+        List<Message> messages = draft.messages();
+        long allMessages = tokens() - Math.round(occasion.fixed() * occasion.scale());
+        long fresh = cacheExpired ? allMessages : Tokens.of(messages.subList(draft.firstUnseen(), messages.size()));
+        Rates rates = Rates.of(setup.requester());
+        Ledger ledger = Ledger.of(conversation(), rates, occasion.window());
+        Ledger.Effect effect = Ledger.Effect.of(rates, tokens(), shed, fresh, allMessages - shed);
+        if (ledger.allows(effect, settings.stake() * rates.spentOn(conversation().bill().usage()))) {
+            rewriter.commitSaving(draft, ledger, effect, true);
+        }
+    }
+
+    /**
+     * Tries the layers, cheapest first. A trim that is not enough is not made, so that the request for a summary still
+     * finds the cache. If no summary comes about, nothing is dropped for as long as the context fits.
+     */
+    private void makeRoom(Draft.Occasion occasion, boolean refused) {
+        if (!refused && tokens() < occasion.ceiling()) {
+            return;
+        }
+        nextWeighing = 0;
+        Window window = occasion.window();
+        Draft trimmed = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
+        if (!trimmed.isEmpty() && Tokens.of(trimmed.messages()) <= trimmed.room() * 2 / 3) {
+            rewriter.tryCommitForced(trimmed, window, false);
+            return;
+        }
+        boolean summarised = trySummary(occasion);
+        long size = size(occasion, conversation().messages());
+        boolean mustDrop = size >= Math.max(window.usable(), occasion.ceiling()) || (!summarised && (refused || breaker.isOpen()));
+        if (mustDrop) {
+            dropOldest(summarised ? new Draft(setup, occasion) : trimmed, window);
+        }
+    }
+
+    private void dropOldest(Draft draft, Window window) {
+        long trimmed = draft.shed();
+        if (draft.isEmpty() || Tokens.of(draft.messages()) > draft.room() * 5 / 6) {
+            rewriter.apply(ContextLayer.Stage.SNIP, draft);
+        }
+        if (draft.shed() > 0) {
+            rewriter.tryCommitForced(draft, window, draft.shed() != trimmed);
+        }
+    }
+
+    /** No summary is asked for where it could not help: if the fixed prompt or the last step is what takes the room. */
+    private boolean trySummary(Draft.Occasion occasion) {
+        Draft draft = new Draft(setup, occasion);
+        long older = Tokens.of(draft.messages().subList(0, Steps.last(draft.messages())));
+        if (occasion.isCrowded() || older < draft.room() / 2 || !settings.summarises(layers) || breaker.isOpen() || rewriter.objectionToSummary(draft).isPresent()) {
+            return false;
+        }
+        try {
+            boolean made = rewriter.summarise(draft, occasion.window());
+            breaker.succeeded();
+            return made;
+        } catch (GyreException failure) {
+            breaker.failed();
+            String outlook = breaker.isOpen() ? " After " + Breaker.MAX_FAILURES + " failures in a row, the oldest steps are dropped instead." : "";
+            setup.events().accept(new Event.Warning("compaction_failed", failure.getMessage() + outlook));
+            return false;
+        }
+    }
+
+    private void requireRoomForLastStep(Draft.Occasion occasion) {
+        List<Message> messages = conversation().messages();
+        long fixed = size(occasion, List.of());
+        long least = size(occasion, messages.subList(Steps.last(messages), messages.size()));
+        if (least >= occasion.window().size()) {
+            throw new Halt(Result.Reason.PROMPT_TOO_LONG, String.format(Locale.ROOT,
+                    "The prompt is too long for %s, whose window takes at most %,d tokens. %s: the system prompt and the tools take about %,d tokens, and the latest message about %,d.",
+                    setup.requester().model().name(), occasion.window().size(),
+                    fixed > least - fixed ? "Shorten the instructions or offer fewer tools" : "Send less at once", fixed, least - fixed));
+        }
+    }
+
+    private void warnIfNearlyFull(Window window) {
+        boolean nearlyFull = tokens() >= window.warning();
+        if (nearlyFull && !warned) {
+            setup.events().accept(new Event.Warning("context_nearly_full", String.format(Locale.ROOT,
+                    "The context has %,d tokens. It counts as full at %,d.", tokens(), window.threshold())));
+        }
+        warned = nearlyFull;
+    }
+
+    private Draft.Occasion occasion(Window window, long counted, @Nullable String focus) {
+        long estimate = fixedTokens() + Tokens.of(conversation().messages());
+        return new Draft.Occasion(window, fixedTokens(), (double) Math.max(1, counted) / Math.max(1, estimate), settings.keepTokens(), focus);
+    }
+
+    private static long size(Draft.Occasion occasion, List<Message> messages) {
+        return Math.round((occasion.fixed() + Tokens.of(messages)) * occasion.scale());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // comparing the content would take as long as measuring it
+    private long fixedTokens() {
+        Entry.Prefix prefix = conversation().prefix();
+        if (prefix != null && prefix != measuredPrefix) {
+            measuredPrefix = prefix;
+            fixedTokens = prefix.tokens();
+        }
+        return fixedTokens;
+    }
+
+    private Window window() {
+        return Window.of(conversation(), setup.requester().model(), setup.requester().maxTokens(), settings);
+    }
+
+    private long tokens() {
+        return conversation().tokens();
     }
 }

@@ -1,0 +1,43 @@
+package dev.gyre.internal.compaction.layer;
+
+import java.util.ArrayList;
+import dev.gyre.message.Block;
+import dev.gyre.compaction.ContextLayer;
+import dev.gyre.compaction.ContextView;
+import java.util.List;
+import dev.gyre.message.Splice;
+
+/** Micro-compaction: an old result becomes a stub that says what it was and where it is. */
+final class StubResults implements ContextLayer {
+    @Override
+    public String name() {
+        return "micro";
+    }
+
+    @Override
+    public Stage stage() {
+        return Stage.TRIM;
+    }
+
+    @Override
+    public List<Splice> propose(ContextView context) {
+        List<Exchange> bulky = Exchange.stale(context).stream().filter(StubResults::isWorthAStub).toList();
+        return Exchange.rewriting(bulky, exchange -> stub(exchange, context));
+    }
+
+    /** A stub that is large only for its standing notes stays as it is. */
+    private static boolean isWorthAStub(Exchange exchange) {
+        List<Block> content = new ArrayList<>(exchange.result().content());
+        content.removeAll(exchange.standingNotes());
+        return new Exchange(exchange.call(), new Block.ToolResult("", content, false), exchange.message()).isBulky();
+    }
+
+    private static List<Block> stub(Exchange exchange, ContextView context) {
+        String text = exchange.result().text();
+        boolean hadMedia = !exchange.result().content().stream().allMatch(Block.Text.class::isInstance);
+        String where = (text.isBlank() ? "" : " Its text: " + context.archive(text) + ".") + (hadMedia ? " Repeat the call to see its image or document." : "");
+        List<Block> content = new ArrayList<>(exchange.standingNotes());
+        content.addFirst(Block.text("[Old " + exchange.call().name() + " result, removed to save room." + where + "]"));
+        return content;
+    }
+}
