@@ -20,10 +20,10 @@ final class CallJudge {
         this.tool = hearing.tool();
     }
 
+    @SuppressWarnings("IfChainToSwitch") // a pattern switch generates a class on first use, which a cold JVM feels
     void judge(JsonNode input, Access access) {
         restrictByName(
                 input, access instanceof Access.Write ? "Edit" : access instanceof Access.Command ? "Bash" : tool);
-        // A pattern switch would cost a cold JVM more than all the rest of the judging.
         if (access instanceof Access.Command command) {
             new CommandJudge(hearing, command).judge();
         } else if (access instanceof Access.Read read) {

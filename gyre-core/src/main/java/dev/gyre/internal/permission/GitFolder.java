@@ -32,6 +32,11 @@ final class GitFolder {
         return true;
     }
 
+    /** Whether writing this file could turn its folder into a repository. */
+    static boolean isHead(Target file) {
+        return String.valueOf(file.real().getFirst().getFileName()).equalsIgnoreCase("HEAD");
+    }
+
     private static boolean isPlain(Path dotGit) {
         try {
             Path git = dotGit;

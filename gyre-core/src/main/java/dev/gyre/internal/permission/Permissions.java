@@ -77,7 +77,8 @@ public final class Permissions {
      */
     public boolean matches(String rule, String toolName, ObjectNode input, Access access) {
         RuleSet only = book.current().only(book.parse(Behavior.DENY, List.of(rule), "a condition"));
-        return judge(only, PermissionMode.BYPASS_PERMISSIONS, toolName, input, access).explicit();
+        return judge(only, PermissionMode.BYPASS_PERMISSIONS, toolName, input, access)
+                .explicit();
     }
 
     /** Whether a deny rule covers every call of a tool, so that the model need not hear of it. */

@@ -103,7 +103,7 @@ public final class Rule {
             }
             return (restricts() || (serverEnd > 0 && serverEnd < star)) && Wildcard.TEXT.matches(name, tool);
         }
-        return restricts() && name.contains("*")
+        return (restricts() && name.contains("*"))
                 ? Wildcard.TEXT.matches(name, tool)
                 : currentName(name).equalsIgnoreCase(currentName(tool));
     }

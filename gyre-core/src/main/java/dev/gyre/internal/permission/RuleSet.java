@@ -93,6 +93,26 @@ final class RuleSet {
         return null;
     }
 
+    /** Returns the allow rule that covers a command in one of its forms, if there is one. */
+    @Nullable
+    Rule grantOfCommand(List<String> forms, boolean exact) {
+        for (Rule rule : grants(Scope.COMMAND)) {
+            for (String form : forms) {
+                if ((!exact || rule.command().isExact()) && rule.command().matches(form)) {
+                    return rule;
+                }
+            }
+        }
+        return null;
+    }
+
+    boolean restrictsPaths() {
+        return !restrictions(Scope.READ).isEmpty()
+                || !restrictions(Scope.EDIT).isEmpty()
+                || isOn(RuleBook.BLOCK_READS)
+                || isOn(RuleBook.BLOCK_WRITES);
+    }
+
     List<Path> directories() {
         return directories;
     }

@@ -11,7 +11,8 @@ import dev.gyre.error.GyreException;
 public record RuleText(String text, String tool, String specifier) {
     /** Reads a rule, or throws a {@link GyreException} that says what is wrong with it. */
     public static RuleText parse(String rule) {
-        String text = rule.strip();
+        // A command copied from a web page may have no-break spaces, and would then never match.
+        String text = (rule.contains("Bash(") ? rule.replace('\u00a0', ' ') : rule).strip();
         int open = text.indexOf('(');
         String tool = open < 0 ? text : text.substring(0, open).strip();
         if (!isToolName(tool)) {

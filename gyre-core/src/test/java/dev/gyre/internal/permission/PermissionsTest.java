@@ -1,6 +1,5 @@
 package dev.gyre.internal.permission;
 
-import java.util.function.Predicate;
 import static dev.gyre.permission.Behavior.ALLOW;
 import static dev.gyre.permission.Behavior.ASK;
 import static dev.gyre.permission.Behavior.DENY;
@@ -25,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

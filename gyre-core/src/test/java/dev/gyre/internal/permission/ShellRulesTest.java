@@ -119,7 +119,9 @@ class ShellRulesTest {
                     "r? a",
                     "{rm,a}",
                     "echo rm a | sh",
-                    "git $X", "find . $X rm a \\;", "find . \"$X\" rm a \\;",
+                    "git $X",
+                    "find . $X rm a \\;",
+                    "find . \"$X\" rm a \\;",
                     "git pu{sh,}",
                     "echo push | xargs git",
                     "git -c alias.p=push p",
@@ -129,7 +131,8 @@ class ShellRulesTest {
             court.commands(
                     ALLOW,
                     "rmdir a",
-                    "git rm a", "find \"$D\" -name a",
+                    "git rm a",
+                    "find \"$D\" -name a",
                     "echo rm a",
                     "command -v rm",
                     "git commit -m \"$M\"",
@@ -208,6 +211,11 @@ class ShellRulesTest {
     }
 
     @Test
+    void aRuleHoldsAsPeopleTypeIt() {
+        Court.of(pit, "Bash", "Bash(git\u00a0push\u00a0*) bash( rm:* )").commands(DENY, "git push", "rm a");
+    }
+
+    @Test
     void aFileNamedLikeAnOptionIsSeenAsOne() throws IOException {
         pit.write("-delete", "");
         Court.of(pit, "", "").commands(ASK, "find . -de*");
@@ -260,6 +268,7 @@ class ShellRulesTest {
                 "mkdir -p a/b && touch a/b/c",
                 "rm -rf src",
                 "mv README src",
+                "cp README copy && cat copy",
                 "echo a > b",
                 "sed -i 's/[a-z]/b/g' README");
         court.commands(
@@ -272,6 +281,7 @@ class ShellRulesTest {
                 "cp -t ../outside README",
                 "mv door d && touch d/a",
                 "rm $F",
+                "echo a > HEAD && git status",
                 "make",
                 "sed -i.json s/a/b/ .mcp");
     }

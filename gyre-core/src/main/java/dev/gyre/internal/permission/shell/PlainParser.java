@@ -87,10 +87,8 @@ final class PlainParser {
         char quote = 0;
         for (; at < source.length(); at++) {
             char c = source.charAt(at);
-            if (c == quote) {
-                quote = 0;
-            } else if (quote == '\'') {
-                continue;
+            if (c == quote || quote == '\'') {
+                quote = c == quote ? 0 : quote;
             } else if (c == '`' || (c == '$' && (quote == 0 || !source.startsWith("\"", at + 1)))) {
                 return "";
             } else if (c == '\\') {

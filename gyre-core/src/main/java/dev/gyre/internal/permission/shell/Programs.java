@@ -4,6 +4,7 @@ import dev.gyre.internal.permission.shell.Effects.Depth;
 import dev.gyre.internal.permission.shell.Effects.Kind;
 import dev.gyre.internal.permission.shell.Script.Command;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +36,14 @@ public final class Programs {
         return program.equals("cd") || program.equals("pushd") || program.equals("popd");
     }
 
-    /** Whether a program can make a path lead somewhere else than it did when the command was judged. */
-    public static boolean movesPaths(String program) {
-        return program.equals("ln") || program.equals("mv") || program.equals("cp");
+    /** Whether a command may put a link in place, so that a path leads elsewhere than it did when it was judged. */
+    public static boolean movesLinks(String program, Effects effects, Path folder) {
+        return program.equals("ln")
+                || ((program.equals("mv") || program.equals("cp"))
+                        && (effects.kind() != Kind.EDIT
+                                || !effects.reads().stream()
+                                        .allMatch(file -> Files.isRegularFile(
+                                                folder.resolve(file.text()), LinkOption.NOFOLLOW_LINKS))));
     }
 
     /** Whether a command's assignments cannot change what any program does beyond the form of its output. */

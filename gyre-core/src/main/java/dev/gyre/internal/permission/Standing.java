@@ -1,0 +1,13 @@
+package dev.gyre.internal.permission;
+
+/** What a command needs in order to run, from the least to the most. */
+enum Standing {
+    FREE,
+    READS_ELSEWHERE,
+    CHANGES,
+    NEEDS_EXACT_RULE;
+
+    Standing atLeast(Standing other) {
+        return compareTo(other) < 0 ? other : this;
+    }
+}
