@@ -1,5 +1,6 @@
 package dev.gyre.internal.compaction.layer;
 
+import java.util.Map;
 import java.util.ArrayList;
 import dev.gyre.message.Block;
 import dev.gyre.compaction.ContextView;
@@ -46,7 +47,7 @@ final class Handover {
         if (claims.size() > 2) {
             claims.add(1, claims.removeLast());
         }
-        SortedMap<Integer, Message> kept = new TreeMap<>();
+        Map<Integer, Message> kept = new TreeMap<>();
         long left = promptBudget(context);
         for (int index : claims) {
             Message prompt = prompts.get(index);
