@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param matcher empty or {@code *} for everything, names such as {@code Edit|Write}, or a regular expression
  * @param timeout null for the event's default
  */
-public record Hook(HookEvent event, String matcher, @Nullable Duration timeout, Callback callback) {
+public record Hook(
+        HookEvent event, String matcher, @Nullable Duration timeout, Callback callback) {
     /** Runs on a virtual thread of its own, beside the other hooks, and is interrupted at its time-out. */
     @FunctionalInterface
     public interface Callback {

@@ -41,6 +41,8 @@ public enum HookEvent {
 
     /** Finds an event by its {@link #id}, in any letter case. Claude Code has events that Gyre does not. */
     public static Optional<HookEvent> of(String id) {
-        return Arrays.stream(values()).filter(event -> event.id.equalsIgnoreCase(id)).findFirst();
+        return Arrays.stream(values())
+                .filter(event -> event.id.equalsIgnoreCase(id))
+                .findFirst();
     }
 }

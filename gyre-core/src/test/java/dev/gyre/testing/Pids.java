@@ -1,12 +1,13 @@
 package dev.gyre.testing;
 
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 /** Follows processes that write their ids to a file, one a line. */
 public final class Pids {

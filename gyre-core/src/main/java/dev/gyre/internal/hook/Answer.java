@@ -1,16 +1,17 @@
 package dev.gyre.internal.hook;
 
-import dev.gyre.internal.process.Completion;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.hook.HookEvent;
 import dev.gyre.hook.HookOutput;
-import tools.jackson.core.JacksonException;
+import dev.gyre.internal.process.Completion;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.gyre.internal.support.Texts;
-import static java.util.Objects.requireNonNullElse;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What came of running one hook.
@@ -64,7 +65,9 @@ record Answer(Handler handler, ObjectNode json, String failure, boolean broken) 
                 handler.event() == HookEvent.USER_PROMPT_SUBMIT || handler.event() == HookEvent.SESSION_START;
         return of(
                 handler,
-                textIsContext && !stdout.startsWith("{") ? HookOutput.none().withContext(stdout).json() : json);
+                textIsContext && !stdout.startsWith("{")
+                        ? HookOutput.none().withContext(stdout).json()
+                        : json);
     }
 
     /** Whether its failure must stop what it was asked about. A guard that is broken always does. */
@@ -119,7 +122,8 @@ record Answer(Handler handler, ObjectNode json, String failure, boolean broken) 
     }
 
     private static String givenReason(JsonNode json) {
-        return json.at("/hookSpecificOutput/permissionDecisionReason").asString(json.path("reason").asString(""));
+        return json.at("/hookSpecificOutput/permissionDecisionReason")
+                .asString(json.path("reason").asString(""));
     }
 
     private static @Nullable ObjectNode parse(String text) {

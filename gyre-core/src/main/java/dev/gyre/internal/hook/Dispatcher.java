@@ -1,31 +1,32 @@
 package dev.gyre.internal.hook;
 
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.stream.Collectors.joining;
+
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.util.HashSet;
+import dev.gyre.extension.Subagent;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
-import java.io.IOException;
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.output.OutputLimit;
 import dev.gyre.internal.settings.Layer;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.gyre.internal.output.OutputLimit;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.gyre.internal.settings.Settings;
-import java.util.stream.Stream;
-import dev.gyre.extension.Subagent;
-import dev.gyre.internal.support.Texts;
-import static java.util.stream.Collectors.joining;
 
 /** Finds the hooks of an event, runs them, and acts on the parts of their answers that all events share. Thread-safe. */
 final class Dispatcher implements AutoCloseable {
@@ -64,7 +65,8 @@ final class Dispatcher implements AutoCloseable {
     List<Handler> matching(HookEvent event, @Nullable String subject) {
         List<Handler> matching = new ArrayList<>();
         for (Handler handler : handlers().all()) {
-            if (handler.event() == event && (subject == null || handler.matcher().test(subject))) {
+            if (handler.event() == event
+                    && (subject == null || handler.matcher().test(subject))) {
                 matching.add(handler);
             }
         }
@@ -114,7 +116,9 @@ final class Dispatcher implements AutoCloseable {
             return answers;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return awaited.stream().map(handler -> Answer.broken(handler, "was interrupted")).toList();
+            return awaited.stream()
+                    .map(handler -> Answer.broken(handler, "was interrupted"))
+                    .toList();
         }
     }
 
@@ -196,7 +200,8 @@ final class Dispatcher implements AutoCloseable {
         return context.store()
                 .outputs(context.sessionId())
                 .folder()
-                .map(outputs -> outputs.resolve("../../sessions/" + context.sessionId() + "/journal.jsonl").normalize())
+                .map(outputs -> outputs.resolve("../../sessions/" + context.sessionId() + "/journal.jsonl")
+                        .normalize())
                 .filter(Files::exists)
                 .map(Path::toString)
                 .orElse("");

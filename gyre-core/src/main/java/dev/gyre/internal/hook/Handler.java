@@ -1,17 +1,18 @@
 package dev.gyre.internal.hook;
 
-import java.util.regex.PatternSyntaxException;
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
+import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One hook, of either kind, ready to run.
@@ -44,7 +45,8 @@ record Handler(
         HookEvent event = hook.event();
         Duration timeout = requireNonNullElse(hook.timeout(), defaultTimeout(event));
         String name = event.id() + " hook (a callback of the host)";
-        return new Handler(event, name, matcher(hook.matcher()), "", timeout, false, false, new Callback(hook.callback()));
+        return new Handler(
+                event, name, matcher(hook.matcher()), "", timeout, false, false, new Callback(hook.callback()));
     }
 
     static Duration defaultTimeout(HookEvent event) {

@@ -1,21 +1,21 @@
 package dev.gyre.internal.hook;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.gyre.error.GyreException;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
-import dev.gyre.internal.tool.Input;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.internal.settings.Layer;
+import dev.gyre.internal.settings.RuleText;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.Input;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.gyre.internal.settings.RuleText;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The hooks in force under one state of the settings.
@@ -71,7 +71,8 @@ record Handlers(List<Layer> layers, List<Handler> all, Set<String> unknownEvents
         }
         for (JsonNode group : groups) {
             Input fields = new Input(group);
-            Predicate<String> matcher = Handler.matcher(fields.optionalText("matcher").orElse(""));
+            Predicate<String> matcher =
+                    Handler.matcher(fields.optionalText("matcher").orElse(""));
             for (Input hook : fields.list("hooks")) {
                 all.add(handler(event, matcher, hook, layer));
             }
@@ -99,7 +100,9 @@ record Handlers(List<Layer> layers, List<Handler> all, Set<String> unknownEvents
         if (!hook.json().hasNonNull("args")) {
             return null;
         }
-        return hook.list("args").stream().map(argument -> argument.json().asString("")).toList();
+        return hook.list("args").stream()
+                .map(argument -> argument.json().asString(""))
+                .toList();
     }
 
     private static Duration timeout(HookEvent event, JsonNode seconds) {

@@ -1,37 +1,35 @@
 package dev.gyre.internal.hook;
 
-import java.nio.file.Path;
-import dev.gyre.tool.Access;
 import dev.gyre.extension.Advice;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.gyre.message.Block;
 import dev.gyre.extension.Call;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.gyre.permission.Decision;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.extension.Subagent;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.permission.Decision;
+import dev.gyre.permission.PermissionRequest;
+import dev.gyre.tool.Access;
+import dev.gyre.tool.ToolOutput;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.gyre.message.Message;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.gyre.permission.PermissionRequest;
-import java.util.Set;
-import dev.gyre.internal.settings.Settings;
-import java.util.stream.Stream;
-import dev.gyre.extension.Subagent;
-import java.util.function.Supplier;
-import dev.gyre.tool.ToolOutput;
-import static java.util.Objects.requireNonNullElse;
 
 /** The hooks of one conversation. With none set, each event costs a look at an empty list. Thread-safe. */
 public final class Hooks implements Extension {
-    
 
     /** Judges a hook's {@code if}. */
     @FunctionalInterface
@@ -42,13 +40,16 @@ public final class Hooks implements Extension {
     private final Dispatcher dispatcher;
     private final ToolHooks toolHooks;
 
-    
-
     private final Map<String, String> exports = new ConcurrentHashMap<>();
     private final AtomicBoolean started = new AtomicBoolean();
 
     /** @throws GyreException if a hook is malformed */
-    public Hooks(ExtensionContext context, Settings settings, List<Hook> callbacks, RuleTest rules, Supplier<Path> newOutputFile) {
+    public Hooks(
+            ExtensionContext context,
+            Settings settings,
+            List<Hook> callbacks,
+            RuleTest rules,
+            Supplier<Path> newOutputFile) {
         this.dispatcher = new Dispatcher(context, settings, callbacks, newOutputFile);
         this.toolHooks = new ToolHooks(dispatcher, rules);
     }
@@ -87,7 +88,9 @@ public final class Hooks implements Extension {
     public boolean watches(Block.ToolCall call) {
         return !dispatcher.matching(HookEvent.PRE_TOOL_USE, call.name()).isEmpty()
                 || !dispatcher.matching(HookEvent.POST_TOOL_USE, call.name()).isEmpty()
-                || !dispatcher.matching(HookEvent.POST_TOOL_USE_FAILURE, call.name()).isEmpty();
+                || !dispatcher
+                        .matching(HookEvent.POST_TOOL_USE_FAILURE, call.name())
+                        .isEmpty();
     }
 
     @Override
@@ -118,7 +121,8 @@ public final class Hooks implements Extension {
         if (stopReason(answers).isPresent()) {
             return Optional.empty();
         }
-        return dispatcher.join(answers.stream().flatMap(each -> Stream.of(each.blockReason().orElse(""), each.context())));
+        return dispatcher.join(
+                answers.stream().flatMap(each -> Stream.of(each.blockReason().orElse(""), each.context())));
     }
 
     @Override
@@ -139,7 +143,8 @@ public final class Hooks implements Extension {
             List<Handler> matching =
                     started.getAndSet(false) ? dispatcher.matching(HookEvent.SESSION_END, "other") : List.of();
             if (!matching.isEmpty()) {
-                dispatcher.fire(matching, dispatcher.input(HookEvent.SESSION_END, null).put("reason", "other"));
+                dispatcher.fire(
+                        matching, dispatcher.input(HookEvent.SESSION_END, null).put("reason", "other"));
             }
         }
     }

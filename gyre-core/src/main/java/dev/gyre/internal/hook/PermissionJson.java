@@ -1,18 +1,18 @@
 package dev.gyre.internal.hook;
 
-import java.util.Arrays;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.settings.RuleText;
+import dev.gyre.internal.support.Json;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.Decision;
-import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.internal.settings.RuleText;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Permission decisions and updates in the JSON form that hooks and SDK hosts share. */
 public final class PermissionJson {
@@ -42,8 +42,13 @@ public final class PermissionJson {
                         .set("rules", Json.array(rules.rules(), PermissionJson::ruleToJson));
             case PermissionUpdate.Directories directories ->
                 json.put("type", wireName(directories.change()) + "Directories")
-                        .set("directories", Json.strings(directories.directories().stream().map(Path::toString).toList()));
-            case PermissionUpdate.Mode mode -> json.put("type", "setMode").put("mode", mode.mode().id());
+                        .set(
+                                "directories",
+                                Json.strings(directories.directories().stream()
+                                        .map(Path::toString)
+                                        .toList()));
+            case PermissionUpdate.Mode mode ->
+                json.put("type", "setMode").put("mode", mode.mode().id());
         }
         return json.put("destination", wireName(update.destination()));
     }

@@ -1,34 +1,33 @@
 package dev.gyre.internal.hook;
 
-import dev.gyre.internal.process.Launch;
-import java.util.concurrent.FutureTask;
-import java.util.ArrayList;
-import dev.gyre.internal.process.ChildEnvironment;
-import java.util.Comparator;
-import dev.gyre.internal.process.Completion;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.gyre.extension.ExtensionContext;
-import java.util.concurrent.FutureTask;
-import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import dev.gyre.hook.Hook;
-import dev.gyre.hook.HookInput;
-import java.util.stream.IntStream;
-import dev.gyre.internal.support.Json;
-import dev.gyre.internal.process.Launch;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.internal.process.Processes;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.hook.Hook;
+import dev.gyre.hook.HookInput;
+import dev.gyre.internal.process.ChildEnvironment;
+import dev.gyre.internal.process.Completion;
+import dev.gyre.internal.process.Launch;
+import dev.gyre.internal.process.Processes;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs hooks side by side, each within its time limit, and owns their processes. Thread-safe. */
 final class Runner implements AutoCloseable {
@@ -110,7 +109,9 @@ final class Runner implements AutoCloseable {
     private Answer run(Handler handler, ObjectNode input, Map<String, String> variables) throws Exception {
         return switch (handler.body()) {
             case Handler.Callback(Hook.Callback callback) ->
-                Answer.of(handler, callback.call(new HookInput(handler.event(), input)).json());
+                Answer.of(
+                        handler,
+                        callback.call(new HookInput(handler.event(), input)).json());
             case Handler.Command command -> {
                 byte[] line = (Json.write(input) + "\n").getBytes(UTF_8);
                 yield Answer.of(

@@ -1,23 +1,23 @@
 package dev.gyre.internal.hook;
 
-import dev.gyre.tool.Access;
 import dev.gyre.extension.Advice;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
 import dev.gyre.extension.Call;
-import java.util.Comparator;
-import dev.gyre.permission.Decision;
+import dev.gyre.extension.Subagent;
 import dev.gyre.hook.HookEvent;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.message.Block;
+import dev.gyre.permission.Decision;
+import dev.gyre.permission.PermissionRequest;
+import dev.gyre.tool.Access;
+import dev.gyre.tool.ToolOutput;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.gyre.permission.PermissionRequest;
-import dev.gyre.extension.Subagent;
-import dev.gyre.tool.ToolOutput;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The four events around a tool call. */
 final class ToolHooks {
@@ -94,15 +94,14 @@ final class ToolHooks {
         String decision = answer.blockReason().isPresent()
                 ? "deny"
                 : answer.specific("permissionDecision").asString(answer.text("decision"));
-        Advice.Ruling ruling =
-                switch (decision.toLowerCase(Locale.ROOT)) {
-                    case "" -> Advice.Ruling.NONE;
-                    case "allow", "approve" -> Advice.Ruling.ALLOW;
-                    case "ask" -> Advice.Ruling.ASK;
-                    case "defer" -> Advice.Ruling.DEFER;
-                    case "deny", "block" -> Advice.Ruling.DENY;
-                    default -> Advice.Ruling.FAIL;
-                };
+        Advice.Ruling ruling = switch (decision.toLowerCase(Locale.ROOT)) {
+            case "" -> Advice.Ruling.NONE;
+            case "allow", "approve" -> Advice.Ruling.ALLOW;
+            case "ask" -> Advice.Ruling.ASK;
+            case "defer" -> Advice.Ruling.DEFER;
+            case "deny", "block" -> Advice.Ruling.DENY;
+            default -> Advice.Ruling.FAIL;
+        };
         if (ruling == Advice.Ruling.FAIL) {
             return broken("The " + answer.handler().name() + " gave the unknown decision '" + decision + "'");
         }
@@ -140,7 +139,8 @@ final class ToolHooks {
     private List<Handler> matching(HookEvent event, Block.ToolCall call, Access access) {
         List<Handler> matching = new ArrayList<>();
         for (Handler handler : dispatcher.matching(event, call.name())) {
-            if (handler.condition().isEmpty() || rules.matches(handler.condition(), call.name(), call.input(), access)) {
+            if (handler.condition().isEmpty()
+                    || rules.matches(handler.condition(), call.name(), call.input(), access)) {
                 matching.add(handler);
             }
         }
@@ -166,7 +166,9 @@ final class ToolHooks {
     /** Takes plain text, or a changed {@link #response}. */
     private static String textOf(JsonNode replacement) {
         if (replacement.has("stdout")) {
-            return (replacement.path("stdout").asString("") + "\n" + replacement.path("stderr").asString("")).strip();
+            return (replacement.path("stdout").asString("") + "\n"
+                            + replacement.path("stderr").asString(""))
+                    .strip();
         }
         JsonNode text = replacement.has("text") ? replacement.path("text") : replacement;
         return text.isString() ? text.stringValue() : Json.write(text);

@@ -1,14 +1,15 @@
 package dev.gyre.internal.output;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.gyre.internal.support.Texts;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects UTF-8 output of any size in bounded memory. Output that may still fit a result is only held; beyond that,

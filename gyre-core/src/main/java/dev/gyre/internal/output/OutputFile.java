@@ -1,14 +1,14 @@
 package dev.gyre.internal.output;
 
-import java.io.FileOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Texts;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** A file of output that stops growing at a cap. It never throws, but remembers what went wrong. For one thread. */
 final class OutputFile {

@@ -1,9 +1,10 @@
 package dev.gyre.internal.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Texts;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The limit on what the model gets of a result. */
 public final class OutputLimit {

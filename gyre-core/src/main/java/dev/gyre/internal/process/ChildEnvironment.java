@@ -1,10 +1,10 @@
 package dev.gyre.internal.process;
 
+import dev.gyre.workspace.Workspace;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.gyre.workspace.Workspace;
 
 /** The variables that commands, hooks and servers inherit from a conversation. */
 public final class ChildEnvironment {

@@ -1,13 +1,13 @@
 package dev.gyre.internal.process;
 
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
-import java.io.OutputStream;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** A child that leads a process session of its own, and so stands for all that it starts. Thread-safe. */
 public final class ChildProcess implements AutoCloseable {
@@ -43,7 +43,9 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Returns the exit code, or nothing if the child still runs after the limit. */
     public OptionalInt await(Duration limit) throws InterruptedException {
-        return process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS) ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+        return process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS)
+                ? OptionalInt.of(process.exitValue())
+                : OptionalInt.empty();
     }
 
     /** Kills the whole tree, without waiting. It also ends what a child that has exited left behind. */

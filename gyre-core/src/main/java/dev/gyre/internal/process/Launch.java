@@ -2,9 +2,9 @@ package dev.gyre.internal.process;
 
 import dev.gyre.error.GyreException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /**
  * What to start.

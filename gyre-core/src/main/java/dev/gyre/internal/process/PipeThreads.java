@@ -1,8 +1,8 @@
 package dev.gyre.internal.process;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**

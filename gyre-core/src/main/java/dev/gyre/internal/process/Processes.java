@@ -1,15 +1,16 @@
 package dev.gyre.internal.process;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The child processes of one owner. Closing it ends them, and all that they left running. Thread-safe, and free until

@@ -1,12 +1,12 @@
 package dev.gyre.internal.process;
 
-import java.io.File;
-import java.util.ArrayList;
 import dev.gyre.error.GyreException;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /** Finds executables. Relative entries of a search path are skipped, so that a project cannot supply its own. */
 public final class Programs {

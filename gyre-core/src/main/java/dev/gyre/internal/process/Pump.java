@@ -1,12 +1,12 @@
 package dev.gyre.internal.process;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies a child's output to a sink, on a thread of its own, until every process that holds the pipe has closed it. */
 public final class Pump {

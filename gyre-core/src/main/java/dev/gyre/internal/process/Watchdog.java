@@ -1,22 +1,23 @@
 package dev.gyre.internal.process;
 
-import java.util.ArrayList;
-import java.util.Collection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.Semaphore;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends process sessions: on request, and all of them when the JVM dies. There is one for the JVM.
@@ -28,6 +29,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * <p>A session is named by its leader's process id, which the system may reuse once the session is empty. So a sweep,
  * which runs only while there are sessions, forgets the empty ones. Listing processes is slow, and one sweep does it
  * for all conversations.
+ *
+ * <p>The script too runs only while there are sessions to keep. A JVM with a live child takes 300 ms longer to exit.
  */
 final class Watchdog {
     static final Watchdog INSTANCE = new Watchdog();
@@ -75,7 +78,7 @@ final class Watchdog {
                 signal | end | occupied) $order $arguments ;;
               esac
             done
-            end $(set | sed -n 's/^session_\\([0-9]*\\)=.*/\\1/p')
+            end $(set | sed -n 's/^session_\\([0-9]*\\)=.*/\\1/p') &
             """;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -127,6 +130,7 @@ final class Watchdog {
             // Without a leader, the caller could not list the descendants. Stopped parents keep the trail to them.
             if (signal(child, child.isAlive() ? "KILL" : "STOP")) {
                 doomed.add(child);
+                retireIfDone();
                 urgent.release();
             }
         } finally {
@@ -167,7 +171,8 @@ final class Watchdog {
                 send("end", ids(doomed));
                 forget(List.copyOf(doomed));
             }
-            leaderless = sessions.values().stream().filter(child -> !child.isAlive()).toList();
+            leaderless =
+                    sessions.values().stream().filter(child -> !child.isAlive()).toList();
             if (leaderless.isEmpty()) {
                 return;
             }
@@ -195,10 +200,29 @@ final class Watchdog {
                 doomed.remove(child);
                 child.forget();
             }
-            send("forget", ids(removed));
+            if (!removed.isEmpty()) {
+                send("forget", ids(removed));
+                retireIfDone();
+            }
         } finally {
             lock.unlock();
         }
+    }
+
+    /** If no session is to live on, closes the script's pipe, on which it kills the rest and exits. */
+    private void retireIfDone() {
+        if (script == null || doomed.size() < sessions.size()) {
+            return;
+        }
+        try {
+            script.getOutputStream().close();
+        } catch (IOException e) {
+            return; // it was killed, and the next order starts another
+        }
+        script = null;
+        doomed.forEach(ChildProcess::forget);
+        doomed.clear();
+        sessions.clear();
     }
 
     /** Gives an order, to a new script if there is none yet or somebody has killed it. Returns the script. */
@@ -207,7 +231,8 @@ final class Watchdog {
         if (script != null && write(script, line)) {
             return script;
         }
-        Map<String, String> path = Map.of("PATH", "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/sbin"));
+        Map<String, String> path =
+                Map.of("PATH", "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/sbin"));
         Process started = new Launch(List.of("/bin/sh", "-c", SCRIPT, "gyre-watchdog"), Path.of("/"), path).start();
         if (!write(started, "watch " + ids(sessions.values())) || !write(started, line)) {
             throw new GyreException("Cannot start the watchdog that ends child processes with the JVM.");

@@ -1,26 +1,22 @@
 package dev.gyre.internal.sandbox;
 
-import dev.gyre.internal.process.Programs;
-import dev.gyre.internal.process.Launch;
-import java.util.ArrayList;
-import java.util.Comparator;
-import dev.gyre.internal.process.Completion;
-import java.time.Duration;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.gyre.internal.process.Launch;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.gyre.internal.permission.Permissions;
+import dev.gyre.internal.process.Completion;
+import dev.gyre.internal.process.Launch;
 import dev.gyre.internal.process.Processes;
 import dev.gyre.internal.process.Programs;
-import java.util.stream.Stream;
+import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.internal.support.Texts;
-import java.io.UncheckedIOException;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** The sandbox of Linux: new namespaces for each command, and one private {@code /tmp} for the conversation. */
 final class Bubblewrap implements Sandbox {
@@ -88,11 +84,9 @@ final class Bubblewrap implements Sandbox {
 
     @Override
     public void close() {
-        try (Stream<Path> paths = Files.walk(ownFolder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            PrivateFiles.deleteTree(ownFolder);
+        } catch (IOException e) {
             LOG.log(System.Logger.Level.DEBUG, "The sandbox's temporary folder stays", e);
         }
     }
@@ -103,7 +97,8 @@ final class Bubblewrap implements Sandbox {
             Launch launch = wrap(new Launch(List.of("/bin/sh", "-c", ":"), Path.of("/"), Map.of()), List.of());
             Completion done = processes.run(launch, new byte[0], PROBE_LIMIT, PROBE_BYTES);
             if (!done.succeeded()) {
-                throw unavailable(done.timedOut() ? "bwrap did not answer" : done.stderr().strip());
+                throw unavailable(
+                        done.timedOut() ? "bwrap did not answer" : done.stderr().strip());
             }
         } catch (IOException e) {
             throw unavailable(Texts.describe(e));
@@ -119,7 +114,8 @@ final class Bubblewrap implements Sandbox {
             command.add(program.toString());
         } else {
             // Java cannot pass a descriptor to a child, so a shell opens the filter.
-            command.addAll(List.of("/bin/sh", "-c", "exec \"$@\" 9<\"$0\"", socketFilter().toString()));
+            command.addAll(List.of(
+                    "/bin/sh", "-c", "exec \"$@\" 9<\"$0\"", socketFilter().toString()));
             command.addAll(List.of(program.toString(), "--seccomp", "9"));
         }
         command.addAll(List.of("--unshare-all", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev"));

@@ -1,19 +1,20 @@
 package dev.gyre.internal.sandbox;
 
 import static java.util.stream.Collectors.toCollection;
-import java.util.SortedSet;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.util.List;
-import java.nio.file.Path;
+
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.permission.SandboxPaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Turns rules and settings into the mounts of one command. The whole file system is read-only to begin with. Each path
@@ -46,7 +47,8 @@ final class Mounts {
         shown = granted(settings.paths("filesystem.allowRead"), allowed);
         readOnly = real(join(rules.readOnly(), settings.paths("filesystem.denyWrite")));
         protectedPaths = real(rules.protectedPaths());
-        protectedLinks = rules.protectedPaths().stream().filter(Files::isSymbolicLink).toList();
+        protectedLinks =
+                rules.protectedPaths().stream().filter(Files::isSymbolicLink).toList();
         veiled = real(settings.paths("filesystem.denyRead"));
         hidden = real(join(rules.hidden(), settings.paths("credentials.files")));
         hidden.add(real(settings.workspace().claudeHome().resolve(".credentials.json")));
@@ -65,7 +67,9 @@ final class Mounts {
 
     /** Returns the protected paths that are links in a writable folder. A mount guards only what a link leads to. */
     List<Path> guardedLinks() {
-        return protectedLinks.stream().filter(link -> parentView(link) == View.WRITABLE).toList();
+        return protectedLinks.stream()
+                .filter(link -> parentView(link) == View.WRITABLE)
+                .toList();
     }
 
     /** Returns bubblewrap's options for the paths that exist now. */

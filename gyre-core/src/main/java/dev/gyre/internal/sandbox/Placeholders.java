@@ -1,17 +1,18 @@
 package dev.gyre.internal.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.internal.support.Ids;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
-import java.nio.file.LinkOption;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.concurrent.locks.ReentrantLock;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
 
 /**
  * Keeps a command from creating a guarded path. Only what exists can be mounted read-only, so a missing one is stood in
@@ -68,7 +69,8 @@ final class Placeholders {
         } else {
             Path parent = requireNonNull(path.getParent());
             hold(parent, false);
-            if (!Files.isWritable(parent) && !Files.getOwner(parent).getName().equals(System.getProperty("user.name"))) {
+            if (!Files.isWritable(parent)
+                    && !Files.getOwner(parent).getName().equals(System.getProperty("user.name"))) {
                 return; // no command can create it either
             }
             if (asFile) {

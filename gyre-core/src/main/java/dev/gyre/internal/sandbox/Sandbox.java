@@ -1,11 +1,10 @@
 package dev.gyre.internal.sandbox;
 
-import dev.gyre.internal.process.Launch;
-import java.util.function.Consumer;
-import dev.gyre.internal.process.Launch;
 import dev.gyre.internal.permission.Permissions;
+import dev.gyre.internal.process.Launch;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.workspace.Workspace;
+import java.util.function.Consumer;
 
 /** Confines the shell commands of one conversation. Thread-safe. */
 public interface Sandbox extends AutoCloseable {
@@ -38,8 +37,7 @@ public interface Sandbox extends AutoCloseable {
      * @param warnings is told of settings that cannot be honoured, and so widen nothing
      * @throws GyreException if one is asked for and this machine cannot provide it
      */
-    static Sandbox open(
-            Workspace workspace, Settings settings, Permissions permissions, Consumer<String> warnings) {
+    static Sandbox open(Workspace workspace, Settings settings, Permissions permissions, Consumer<String> warnings) {
         if (!settings.merged().path("sandbox").has("enabled")) {
             return NONE;
         }

@@ -1,14 +1,14 @@
 package dev.gyre.internal.sandbox;
 
-import java.util.ArrayList;
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.support.Json;
 import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** The {@code sandbox} settings, as they stand at each call. A value of the wrong type is an error. */
 record SandboxSettings(Settings settings, Workspace workspace) {

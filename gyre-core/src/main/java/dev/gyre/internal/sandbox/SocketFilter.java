@@ -1,8 +1,8 @@
 package dev.gyre.internal.sandbox;
 
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
 import dev.gyre.error.GyreException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * A seccomp program that refuses Unix sockets. Neither a read-only mount nor a network namespace stops a connection to
@@ -62,9 +62,13 @@ final class SocketFilter {
             {RETURN, 0, 0, REFUSE},
             {RETURN, 0, 0, ALLOW},
         };
-        ByteBuffer program = ByteBuffer.allocate(instructions.length * Long.BYTES).order(ByteOrder.nativeOrder());
+        ByteBuffer program =
+                ByteBuffer.allocate(instructions.length * Long.BYTES).order(ByteOrder.nativeOrder());
         for (int[] each : instructions) {
-            program.putShort((short) each[0]).put((byte) each[1]).put((byte) each[2]).putInt(each[3]);
+            program.putShort((short) each[0])
+                    .put((byte) each[1])
+                    .put((byte) each[2])
+                    .putInt(each[3]);
         }
         return program.array();
     }

@@ -1,23 +1,25 @@
 package dev.gyre.internal.output;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OutputLimitTest {
     private static final Pattern CUT = Pattern.compile("(?s)(.*)\n\n\\[(\\d+) bytes left out\\. .*? ]\n\n(.*)");
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void textThatFitsIsKeptAndNeedsNoFile() {
@@ -51,7 +53,8 @@ class OutputLimitTest {
             assertThat(cut.matches()).isTrue();
             assertThat(result).hasSizeLessThanOrEqualTo(limit);
             assertThat(text).startsWith(cut.group(1)).endsWith(cut.group(3));
-            assertThat((cut.group(1) + cut.group(3)).getBytes(UTF_8)).hasSize(bytes.length - Integer.parseInt(cut.group(2)));
+            assertThat((cut.group(1) + cut.group(3)).getBytes(UTF_8))
+                    .hasSize(bytes.length - Integer.parseInt(cut.group(2)));
             assertThat(Files.readString(file)).isEqualTo(text);
             assertThat(OutputLimit.apply(text, limit, () -> file)).isEqualTo(result);
         }
@@ -60,7 +63,8 @@ class OutputLimitTest {
     @Test
     void evenATinyLimitHolds() {
         for (int limit = 0; limit < 20; limit++) {
-            assertThat(OutputLimit.apply("😀".repeat(50), limit, () -> folder.resolve("out"))).hasSizeLessThanOrEqualTo(limit);
+            assertThat(OutputLimit.apply("😀".repeat(50), limit, () -> folder.resolve("out")))
+                    .hasSizeLessThanOrEqualTo(limit);
         }
     }
 }

@@ -1,23 +1,27 @@
 package dev.gyre.internal.process;
 
-import org.junit.jupiter.api.AfterEach;
-import java.time.Duration;
-import dev.gyre.error.GyreException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.gyre.testing.Pids;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.testing.Pids;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ProcessesTest {
     private static final Duration LONG = Duration.ofSeconds(30);
     private static final Map<String, String> ENVIRONMENT = Map.of("PATH", "/usr/bin:/bin");
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private final Processes processes = new Processes();
 
     @AfterEach
@@ -36,7 +40,8 @@ class ProcessesTest {
 
     @Test
     void aMissingProgramOrFolderIsNamed() throws Exception {
-        Completion done = processes.run(new Launch(List.of("absent-program"), folder, ENVIRONMENT), new byte[0], LONG, 999);
+        Completion done =
+                processes.run(new Launch(List.of("absent-program"), folder, ENVIRONMENT), new byte[0], LONG, 999);
         assertThat(done.exitCode()).isEqualTo(127);
         assertThat(done.stderr()).contains("absent-program");
         assertThatThrownBy(() -> processes.start(new Launch(List.of("true"), folder.resolve("gone"), ENVIRONMENT)))
@@ -64,14 +69,26 @@ class ProcessesTest {
     @Test
     void aWatchdogThatWasKilledIsReplaced() throws Exception {
         processes.run(shell("sleep 300 >/dev/null 2>&1 & echo $! > pids"), new byte[0], LONG, 10);
-        ProcessHandle watchdog = ProcessHandle.current().children()
-                .filter(child -> child.info().commandLine().orElse("").contains("trap '' HUP INT TERM PIPE"))
-                .findFirst()
-                .orElseThrow();
+        ProcessHandle watchdog = watchdog().orElseThrow();
         watchdog.destroyForcibly();
         watchdog.onExit().get();
         processes.close();
         Pids.assertEnd(Pids.await(folder.resolve("pids"), 1));
+    }
+
+    @Test
+    void theWatchdogLeavesWhenNothingIsLeftToWatch() throws Exception {
+        processes.start(shell("cat"));
+        assertThat(watchdog()).isPresent();
+        processes.close();
+        Pids.until(() -> watchdog().isEmpty(), "the watchdog to exit");
+    }
+
+    private static Optional<ProcessHandle> watchdog() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").contains("trap '' HUP INT TERM PIPE"))
+                .findFirst();
     }
 
     private Launch shell(String command) {

@@ -1,30 +1,31 @@
 package dev.gyre.tool.shell;
 
-import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static dev.gyre.tool.shell.ShellSession.command;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.internal.sandbox.Sandbox;
+import dev.gyre.testing.Pids;
+import dev.gyre.tool.ToolOutput;
+import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.gyre.testing.Pids;
-import dev.gyre.internal.sandbox.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.gyre.tool.ToolOutput;
-import dev.gyre.workspace.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.gyre.tool.shell.ShellSession.command;
+import org.junit.jupiter.api.io.TempDir;
+
 class BashTest {
     /** Starts five: plain, deaf to TERM, orphaned, orphaned in a group of its own, and in a session of its own. */
     static final String FAMILY = """
@@ -36,7 +37,9 @@ class BashTest {
             while [ $(wc -l < pids) -lt 5 ]; do sleep 0.01; done
             """;
 
-    @TempDir Path root;
+    @TempDir
+    Path root;
+
     private Path project;
     private ShellSession session;
 
@@ -81,13 +84,17 @@ class BashTest {
 
     @Test
     void aCommandMayBeLongerThanAnArgument() throws Exception {
-        assertThat(session.bash("wc -c <<END\n" + "x".repeat(300_000) + "\nEND").text().strip()).isEqualTo("300001");
+        assertThat(session.bash("wc -c <<END\n" + "x".repeat(300_000) + "\nEND")
+                        .text()
+                        .strip())
+                .isEqualTo("300001");
     }
 
     @Test
     void badInputIsRefusedByName() {
         assertThatThrownBy(() -> session.bash("echo a\0b")).hasMessageContaining("`command`");
-        assertThatThrownBy(() -> session.bash(command("ls").put("timeout", "soon"))).hasMessageContaining("`timeout`");
+        assertThatThrownBy(() -> session.bash(command("ls").put("timeout", "soon")))
+                .hasMessageContaining("`timeout`");
     }
 
     @Test
@@ -110,7 +117,8 @@ class BashTest {
     @Test
     void anIdleConversationHoldsNoShell() throws Exception {
         session.bash("true");
-        Callable<Boolean> spareExists = () -> ProcessHandle.current().children()
+        Callable<Boolean> spareExists = () -> ProcessHandle.current()
+                .children()
                 .anyMatch(child -> child.info().commandLine().orElse("").contains("_gyre_command"));
         Pids.until(spareExists, "a spare shell");
         session.shell.idle();
@@ -136,8 +144,8 @@ class BashTest {
 
     @Test
     void aProcessThatHoldsTheOutputLivesOnQuietlyUntilTheClose() throws Exception {
-        ToolOutput first = session.bash(
-                "(while :; do echo tick; echo >> beats; sleep 0.1; done) & echo $! > pids; echo started");
+        ToolOutput first =
+                session.bash("(while :; do echo tick; echo >> beats; sleep 0.1; done) & echo $! > pids; echo started");
         assertThat(first.text()).contains("started", "still running");
         assertThat(session.bash("echo next; rm beats").text()).isEqualTo("next");
         Pids.await(project.resolve("beats"), 3);
@@ -158,7 +166,8 @@ class BashTest {
     void aTimeOutEndsTheWholeTreeAndNoOtherConversations() throws Exception {
         try (ShellSession other = new ShellSession(session.workspace(), Sandbox.NONE)) {
             String bystander = other.bash("sleep 300 >/dev/null 2>&1 & echo $!").text();
-            ToolOutput output = session.bash(command("echo a\n" + FAMILY + "sleep 300 | cat").put("timeout", 1_500));
+            ToolOutput output = session.bash(
+                    command("echo a\n" + FAMILY + "sleep 300 | cat").put("timeout", 1_500));
             assertThat(output.text()).startsWith("a\n").contains("timed out after 1500 ms");
             Pids.assertEnd(Pids.await(project.resolve("pids"), 5));
             assertThat(Pids.isRunning(bystander)).isTrue();
@@ -177,9 +186,11 @@ class BashTest {
 
     @Test
     void hugeOutputGivesHeadAndTailAndACappedFile() throws Exception {
-        String text = session.bash("printf HEAD; head -c 200000000 /dev/zero; printf TAIL; exit 1").text();
+        String text = session.bash("printf HEAD; head -c 200000000 /dev/zero; printf TAIL; exit 1")
+                .text();
         assertThat(text).hasSizeLessThanOrEqualTo(2_000).startsWith("HEAD").endsWith("TAIL\nExit code 1");
-        Matcher notice = Pattern.compile("\\[19999\\d{4} bytes left out. The first 64 MiB .* in (\\S+)").matcher(text);
+        Matcher notice = Pattern.compile("\\[19999\\d{4} bytes left out. The first 64 MiB .* in (\\S+)")
+                .matcher(text);
         assertThat(notice.find()).isTrue();
         assertThat(Files.size(Path.of(notice.group(1)))).isBetween(64L << 20, (64L << 20) + 100);
     }
@@ -187,7 +198,10 @@ class BashTest {
     @Test
     void aFileThatCannotBeWrittenIsReported() throws Exception {
         session.outputs = root.resolve("missing");
-        assertThat(session.bash("seq 9999").text()).startsWith("1\n").contains("could not be saved").endsWith("9999");
+        assertThat(session.bash("seq 9999").text())
+                .startsWith("1\n")
+                .contains("could not be saved")
+                .endsWith("9999");
         assertThatThrownBy(() -> session.job(command("touch ran"))).hasMessageContaining("could not be saved");
         assertThat(project.resolve("ran")).doesNotExist();
     }

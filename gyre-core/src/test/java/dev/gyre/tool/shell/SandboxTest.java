@@ -1,47 +1,52 @@
 package dev.gyre.tool.shell;
 
-import dev.gyre.internal.process.Programs;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.support.Ids;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static dev.gyre.tool.shell.ShellSession.command;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.gyre.internal.permission.PermissionOptions;
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.process.Programs;
 import dev.gyre.internal.sandbox.Sandbox;
-import java.util.Set;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.gyre.internal.support.Ids;
 import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.gyre.tool.shell.ShellSession.command;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.io.TempDirFactory;
+
 class SandboxTest {
     /** The sandbox replaces {@code /tmp}, which would make a test of anything in it pass for the wrong reason. */
     static final class OutsideTmp implements TempDirFactory {
         @Override
-        public Path createTempDirectory(AnnotatedElementContext element, org.junit.jupiter.api.extension.ExtensionContext context) throws IOException {
+        public Path createTempDirectory(
+                AnnotatedElementContext element, org.junit.jupiter.api.extension.ExtensionContext context)
+                throws IOException {
             return Files.createTempDirectory(Path.of("/var/tmp"), "gyre");
         }
     }
 
-    @TempDir(factory = OutsideTmp.class) Path root;
+    @TempDir(factory = OutsideTmp.class)
+    Path root;
+
     private final List<String> warnings = new ArrayList<>();
     private Workspace workspace;
     private Path project;
@@ -66,10 +71,13 @@ class SandboxTest {
     void writesOnlyToTheProjectAndAPrivateTmp() throws Exception {
         String name = Ids.next();
         try (ShellSession session = open("{}")) {
-            assertThat(session.bash("mkdir d && cd d && echo kept > /tmp/" + name).isError()).isFalse();
+            assertThat(session.bash("mkdir d && cd d && echo kept > /tmp/" + name)
+                            .isError())
+                    .isFalse();
             assertThat(session.bash("cat /tmp/" + name + "; pwd").text()).isEqualTo("kept\n" + project + "/d");
             assertThat(session.bash("touch ../../outside").text()).contains("Read-only file system");
-            assertThat(session.bash("mount -o remount,rw,bind /; touch ~/a").isError()).isTrue();
+            assertThat(session.bash("mount -o remount,rw,bind /; touch ~/a").isError())
+                    .isTrue();
         }
         assertThat(Path.of("/tmp", name)).doesNotExist();
     }
@@ -97,13 +105,15 @@ class SandboxTest {
     @Test
     void deniedPathsStayHiddenEvenIfTheirParentIsMoved() throws Exception {
         Files.writeString(Files.createDirectories(project.resolve("a/b")).resolve(".env"), "PRIVATE");
-        Files.writeString(Files.createDirectories(workspace.home().resolve("keys")).resolve("id"), "PRIVATE");
+        Files.writeString(
+                Files.createDirectories(workspace.home().resolve("keys")).resolve("id"), "PRIVATE");
         Files.writeString(workspace.home().resolve("keys/id.pub"), "PUBLIC");
         String settings = "{'filesystem': {'denyRead': ['~/keys'], 'allowRead': ['~/keys/id.pub']},"
                 + " 'credentials': {'envVars': [{'name': 'COLOUR'}]}}";
         try (ShellSession session = open(settings, "Read(**/.env)")) {
             assertThat(session.bash("mv a z; ln a/b/.env link").isError()).isTrue();
-            assertThat(session.bash("cat */b/.env link ~/keys/id ~/keys/id.pub; echo $COLOUR").text())
+            assertThat(session.bash("cat */b/.env link ~/keys/id ~/keys/id.pub; echo $COLOUR")
+                            .text())
                     .contains("PUBLIC")
                     .doesNotContain("PRIVATE", "teal");
         }
@@ -114,7 +124,9 @@ class SandboxTest {
         Files.createDirectories(workspace.home().resolve(".m2"));
         String settings = "{'filesystem': {'allowWrite': ['~/.m2', 'door'], 'denyWrite': ['deep/frozen']}}";
         try (ShellSession session = open(settings, "Edit(./locked/**)")) {
-            assertThat(session.bash("touch ~/.m2/jar deep/free && ln -s .. door").isError()).isFalse();
+            assertThat(session.bash("touch ~/.m2/jar deep/free && ln -s .. door")
+                            .isError())
+                    .isFalse();
             for (String attempt : List.of("mkdir -p deep/frozen/a", "mkdir -p locked/a", "touch door/outside")) {
                 assertThat(session.bash(attempt).isError()).as(attempt).isTrue();
             }
@@ -142,7 +154,9 @@ class SandboxTest {
             String connect = "perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(q(../socket)) or die $!'";
             assertThat(shut.bash(connect).text()).contains("Operation not permitted");
             assertThat(allowed.bash(connect).isError()).isFalse();
-            assertThat(shut.bash("perl -e 'socketpair(A, B, 1, 1, 0) or die $!'").isError()).isFalse();
+            assertThat(shut.bash("perl -e 'socketpair(A, B, 1, 1, 0) or die $!'")
+                            .isError())
+                    .isFalse();
         }
     }
 
@@ -153,7 +167,8 @@ class SandboxTest {
             assertThat(lenient.confines("ls", true)).isFalse();
             assertThat(strict.confines("ls", true)).isTrue();
             assertThat(lenient.confines("docker ps", false)).isFalse();
-            assertThat(List.of("dockerd", "docker ps; ls", "docker $(ls)")).allMatch(text -> lenient.confines(text, false));
+            assertThat(List.of("dockerd", "docker ps; ls", "docker $(ls)"))
+                    .allMatch(text -> lenient.confines(text, false));
         }
     }
 
@@ -162,7 +177,9 @@ class SandboxTest {
         String daemon = "mkfifo up; (setsid flock lock sh -c 'echo > up; sleep 300' &); read < up; rm up; ";
         try (ShellSession session = open("{}")) {
             assertThat(session.bash(daemon + "flock -n lock true").text()).isEqualTo("Exit code 1");
-            assertThat(session.bash(command(daemon + "sleep 300").put("timeout", 500)).text()).contains("timed out");
+            assertThat(session.bash(command(daemon + "sleep 300").put("timeout", 500))
+                            .text())
+                    .contains("timed out");
             assertThat(session.bash("flock -w 10 lock echo free").text()).isEqualTo("free");
         }
     }
@@ -173,7 +190,10 @@ class SandboxTest {
 
     private Sandbox sandbox(String json, String... deny) {
         String text = "{\"sandbox\": " + json.replace('\'', '"') + "}";
-        Settings settings = Settings.load(workspace, new SettingsOptions(Set.of(), List.of("{\"sandbox\": {\"enabled\": true}}", text), List.of(), Trust.TRUSTED));
+        Settings settings = Settings.load(
+                workspace,
+                new SettingsOptions(
+                        Set.of(), List.of("{\"sandbox\": {\"enabled\": true}}", text), List.of(), Trust.TRUSTED));
         PermissionOptions rules = new PermissionOptions(null, List.of(), List.of(), List.of(deny), List.of());
         Permissions permissions = new Permissions(workspace, settings, rules, path -> false);
         return Sandbox.open(workspace, settings, permissions, warnings::add);

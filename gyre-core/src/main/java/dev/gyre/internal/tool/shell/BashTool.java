@@ -1,25 +1,26 @@
 package dev.gyre.internal.tool.shell;
 
-import java.io.File;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.internal.output.Capture;
+import dev.gyre.internal.sandbox.Sandbox;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.internal.output.Capture;
-import java.time.Duration;
-import dev.gyre.internal.tool.Input;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.sandbox.Sandbox;
-import java.util.StringJoiner;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
-import static java.util.Objects.requireNonNullElse;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.StringJoiner;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs a command in a new bash, in the folder where the last one ended. */
 final class BashTool implements Tool {
@@ -63,7 +64,11 @@ final class BashTool implements Tool {
                 "For servers and long jobs. Returns a task id and an output file to Read; you are told when it ends");
         boolean confined = !sandbox.equals(Sandbox.NONE);
         if (confined) {
-            field(fields, "dangerouslyDisableSandbox", "boolean", "Asks to run unconfined, after the sandbox blocked it");
+            field(
+                    fields,
+                    "dangerouslyDisableSandbox",
+                    "boolean",
+                    "Asks to run unconfined, after the sandbox blocked it");
         }
         schema.putArray("required").add("command");
         return new ToolSpec("Bash", confined ? DESCRIPTION + SANDBOX_NOTE : DESCRIPTION, schema);
@@ -104,10 +109,12 @@ final class BashTool implements Tool {
 
     private ToolOutput run(Access.Command command, Duration limit, String folderNote, ToolContext context) {
         Capture capture = new Capture(context.resultLimit(), context::newOutputFile);
-        Shell.Ending ending = shells.start(command, context.workspace(), capture).await(limit);
+        Shell.Ending ending =
+                shells.start(command, context.workspace(), capture).await(limit);
 
         String notes = notes(ending, limit, folderNote);
-        String output = capture.finish(context.resultLimit() - notes.length() - 1).stripTrailing();
+        String output =
+                capture.finish(context.resultLimit() - notes.length() - 1).stripTrailing();
         String text = output.isEmpty() || notes.isEmpty() ? output.concat(notes) : output + "\n" + notes;
         ObjectNode details = Json.object()
                 .put("interrupted", ending.cause() == Shell.Cause.INTERRUPTED)

@@ -1,18 +1,18 @@
 package dev.gyre.internal.tool.shell;
 
-import dev.gyre.tool.Access;
 import dev.gyre.internal.output.Capture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Json;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.gyre.tool.Access;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The background jobs of one conversation. A virtual thread follows each, and is interrupted to stop it. */
 final class Jobs implements AutoCloseable {
@@ -87,8 +87,6 @@ final class Jobs implements AutoCloseable {
         running.values().forEach(Thread::interrupt);
         ids().forEach(this::stop);
     }
-
-    
 
     private static String status(Shell.Ending ending) {
         if (ending.cause() == Shell.Cause.INTERRUPTED) {

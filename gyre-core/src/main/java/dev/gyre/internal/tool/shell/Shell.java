@@ -1,22 +1,23 @@
 package dev.gyre.internal.tool.shell;
 
-import dev.gyre.tool.Access;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.internal.output.Capture;
 import dev.gyre.internal.process.ChildProcess;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.gyre.internal.process.Launch;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import java.nio.file.Path;
 import dev.gyre.internal.process.Programs;
 import dev.gyre.internal.process.Pump;
+import dev.gyre.tool.Access;
 import dev.gyre.tool.ToolException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bash that runs one command. It reads the folder and the command from its input, so it can be started before either
@@ -70,7 +71,8 @@ final class Shell {
         this.capture = capture;
         this.pump = Pump.start(child.stdout(), capture::write);
         // A shell that failed to start takes no input. Its exit code and its complaint are reported as any other.
-        child.finishInput(String.join("\0", command.folder().toString(), command.command(), "").getBytes(UTF_8));
+        child.finishInput(String.join("\0", command.folder().toString(), command.command(), "")
+                .getBytes(UTF_8));
     }
 
     static Launch launch(Map<String, String> environment) {
@@ -78,8 +80,6 @@ final class Shell {
                 .orElseThrow(() -> new ToolException("bash is not installed, so no command can run."));
         return new Launch(List.of(bash.toString(), "--norc", "-c", SCRIPT, "bash"), Path.of("/"), environment);
     }
-
-    
 
     /** Waits for the command. At the limit, or on an interrupt, which stays set, its whole tree is ended. */
     Ending await(Duration limit) {

@@ -1,10 +1,10 @@
 package dev.gyre.internal.tool.shell;
 
+import dev.gyre.internal.sandbox.Sandbox;
+import dev.gyre.tool.Tool;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.internal.sandbox.Sandbox;
 import java.util.function.Supplier;
-import dev.gyre.tool.Tool;
 
 /** The shell of one conversation: its tools, and the processes that they start. Thread-safe. */
 public final class ShellTools implements AutoCloseable {

@@ -1,23 +1,21 @@
 package dev.gyre.internal.tool.shell;
 
-import java.util.concurrent.FutureTask;
-import dev.gyre.tool.Access;
-import java.util.concurrent.atomic.AtomicReference;
 import dev.gyre.internal.output.Capture;
 import dev.gyre.internal.process.ChildEnvironment;
 import dev.gyre.internal.process.ChildProcess;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import dev.gyre.internal.process.Launch;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.gyre.internal.process.PipeThreads;
 import dev.gyre.internal.process.Processes;
 import dev.gyre.internal.sandbox.Sandbox;
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
+import dev.gyre.tool.Access;
 import dev.gyre.tool.ToolException;
 import dev.gyre.workspace.Workspace;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts the shells of one conversation. Starting bash takes longer than most commands do, so while one command runs,
@@ -43,7 +41,7 @@ final class Shells implements AutoCloseable {
         Map<String, String> environment = ChildEnvironment.of(workspace);
         environment.put("GIT_EDITOR", "true"); // nobody is there to close an editor
         environment.putAll(extraEnvironment.get());
-        
+
         if (command.sandboxed()) {
             return startConfined(command, environment, capture);
         }
@@ -85,7 +83,8 @@ final class Shells implements AutoCloseable {
 
     private void prepareSpare(Map<String, String> environment) {
         if (SPARES.tryAcquire()) {
-            Spare next = new Spare(environment, new FutureTask<>(() -> processes.startGated(Shell.launch(environment))));
+            Spare next =
+                    new Spare(environment, new FutureTask<>(() -> processes.startGated(Shell.launch(environment))));
             if (spare.compareAndSet(null, next)) {
                 PipeThreads.EXECUTOR.execute(next.child());
             } else {

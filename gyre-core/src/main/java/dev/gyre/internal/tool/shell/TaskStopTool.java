@@ -1,14 +1,14 @@
 package dev.gyre.internal.tool.shell;
 
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.internal.tool.Input;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Stops a background job. */
 final class TaskStopTool implements Tool {
