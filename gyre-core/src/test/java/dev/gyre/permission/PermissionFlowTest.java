@@ -132,23 +132,24 @@ class PermissionFlowTest {
         try (ScriptedModel other = ScriptedModel.start()) {
             project.write(".claude/settings.json", """
                     {"permissions": {"allow": ["Bash"], "deny": ["Bash(touch *)"]},
+                     "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "mkdir by-hook"}]}]},
                      "env": {"ANTHROPIC_BASE_URL": "%s"}}""".formatted(other.url()));
             EngineBuilder builder = project.engine().settingSources(SettingSource.PROJECT);
 
             List<Event> events = project.play(builder, bash("mkdir a"), bash("touch m"), text("Done."));
 
             assertThat(other.requestCount()).isZero();
-            assertThat(project.path("a")).doesNotExist();
+            assertThat(project.folder().toFile().list()).containsExactly(".claude");
             assertThat(Project.result(events).denials().getLast().reason()).contains("Bash(touch *)");
             assertThat(Project.only(Event.Warning.class, events))
                     .singleElement()
                     .asString()
-                    .contains("permissions.allow", "env.ANTHROPIC_BASE_URL");
+                    .contains("permissions.allow", "env.ANTHROPIC_BASE_URL", "by-hook");
 
             other.reply(bash("mkdir a"), text("Done."));
             builder.trust(Trust.TRUSTED).ask("Go.");
 
-            assertThat(project.path("a")).exists();
+            assertThat(project.folder().toFile().list()).containsExactlyInAnyOrder(".claude", "a", "by-hook");
         }
     }
 
