@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class PermissionJson {
     private PermissionJson() {}
 
-    /** @throws GyreException if it is neither an allow nor a deny */
+    /** Reads an allow or a deny, and throws a {@link GyreException} for anything else. */
     public static Decision decision(JsonNode json) {
         return switch (json.path("behavior").asString("")) {
             case "allow" ->

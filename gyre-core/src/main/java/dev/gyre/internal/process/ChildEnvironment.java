@@ -26,6 +26,7 @@ public final class ChildEnvironment {
             "AWS_SESSION_TOKEN",
             "AZURE_CLIENT_SECRET",
             "CLAUDE_CODE_OAUTH_TOKEN",
+            "CLOUDSDK_AUTH_ACCESS_TOKEN",
             "DEEPSEEK_API_KEY",
             "DEEPSEEK_CUSTOM_HEADERS",
             "GEMINI_API_KEY",

@@ -6,6 +6,6 @@ import java.nio.file.Path;
 public interface JobListener {
     void started(String taskId, String callId, String description);
 
-    /** @param status {@code completed}, {@code failed} or {@code stopped} */
+    /** Reports a job's end, with the status {@code completed}, {@code failed} or {@code stopped}. */
     void ended(String taskId, String callId, String status, Path output, String summary);
 }
