@@ -1,15 +1,16 @@
 package dev.gyre.testkit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** What the model does with one request: a reply or an error. Immutable; each modifier returns a new answer. */
 public final class Answer {
@@ -67,7 +68,9 @@ public final class Answer {
 
     /** Returns the id of the first call, for {@link Request#resultOf}. */
     public String callId() {
-        return calls().findFirst().orElseThrow(() -> new IllegalStateException("This answer calls no tool")).id();
+        return calls().findFirst()
+                .orElseThrow(() -> new IllegalStateException("This answer calls no tool"))
+                .id();
     }
 
     public Answer header(String name, String value) {
@@ -81,12 +84,17 @@ public final class Answer {
 
     /** Stops with a refusal and its details. */
     public Answer refusal(String category, String explanation) {
-        return stop("refusal").with(copy -> copy.stopDetails.put("type", "refusal").put("category", category).put("explanation", explanation));
+        return stop("refusal")
+                .with(copy -> copy.stopDetails
+                        .put("type", "refusal")
+                        .put("category", category)
+                        .put("explanation", explanation));
     }
 
     /** Reports these counts, and no cache use, in place of the simulated ones. */
     public Answer usage(int input, int output) {
-        return cacheUsage(0, 0, 0).with(copy -> copy.usage.put("input_tokens", input).put("output_tokens", output));
+        return cacheUsage(0, 0, 0)
+                .with(copy -> copy.usage.put("input_tokens", input).put("output_tokens", output));
     }
 
     /** Reports this cache use. Call it after {@link #usage(int, int)}. */
@@ -134,9 +142,12 @@ public final class Answer {
 
     static ObjectNode cacheCounts(int read, int fiveMinutes, int hour) {
         return Wire.object(
-                "cache_read_input_tokens", read,
-                "cache_creation_input_tokens", fiveMinutes + hour,
-                "cache_creation", Wire.object("ephemeral_5m_input_tokens", fiveMinutes, "ephemeral_1h_input_tokens", hour));
+                "cache_read_input_tokens",
+                read,
+                "cache_creation_input_tokens",
+                fiveMinutes + hour,
+                "cache_creation",
+                Wire.object("ephemeral_5m_input_tokens", fiveMinutes, "ephemeral_1h_input_tokens", hour));
     }
 
     List<Part> parts() {
@@ -157,14 +168,17 @@ public final class Answer {
     }
 
     int outputTokens() {
-        return usage.has("output_tokens") ? usage.path("output_tokens").asInt() : 1 + parts.stream().mapToInt(Answer::tokensOf).sum();
+        return usage.has("output_tokens")
+                ? usage.path("output_tokens").asInt()
+                : 1 + parts.stream().mapToInt(Answer::tokensOf).sum();
     }
 
     List<Integer> interimOutputCounts() {
         return interimOutput;
     }
 
-    @Nullable Failure failure() {
+    @Nullable
+    Failure failure() {
         return failure;
     }
 

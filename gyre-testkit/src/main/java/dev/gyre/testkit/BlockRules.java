@@ -1,12 +1,13 @@
 package dev.gyre.testkit;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.Set;
 import static dev.gyre.testkit.BrokenRule.require;
 import static dev.gyre.testkit.BrokenRule.requireKnownFields;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** The Messages API's rules for single blocks, images and documents, applied to one request. */
 final class BlockRules {
@@ -22,7 +23,15 @@ final class BlockRules {
     /** What each place may hold. An assistant message may also hold blocks that only the server knows. */
     private static final Map<String, Set<String>> TYPES = Map.of(
             "system", Set.of("text", "tool_addition", "tool_removal"),
-            "user", Set.of("text", "image", "document", "tool_result", "search_result", "container_upload", "compaction"),
+            "user",
+                    Set.of(
+                            "text",
+                            "image",
+                            "document",
+                            "tool_result",
+                            "search_result",
+                            "container_upload",
+                            "compaction"),
             "tool_result", Set.of("text", "image", "document", "search_result", "tool_reference"));
 
     private static final Pattern CALL_ID = Pattern.compile("[a-zA-Z0-9_-]+");
@@ -42,13 +51,19 @@ final class BlockRules {
     }
 
     void check() {
-        if (!request.body().path("system").stringValueOpt().filter(String::isEmpty).isPresent()) {
+        if (!request.body()
+                .path("system")
+                .stringValueOpt()
+                .filter(String::isEmpty)
+                .isPresent()) {
             checkAll(request.system(), "system", "system");
         }
         request.messages().forEach(message -> checkAll(message.blocks(), message.role(), message.path() + ".content"));
         require(images <= request.model().maxMedia(), "messages", "too many images");
         require(pages <= request.model().maxMedia(), "messages", "too many PDF pages");
-        require(images <= MANY_IMAGES || longestSide <= MAX_SIDE_AMONG_MANY, "messages",
+        require(
+                images <= MANY_IMAGES || longestSide <= MAX_SIDE_AMONG_MANY,
+                "messages",
                 "At least one of the image dimensions exceed max allowed size for many-image requests: 2000 pixels");
     }
 
@@ -72,9 +87,18 @@ final class BlockRules {
             case "tool_result" -> checkResult(block, path);
             case "tool_use" -> checkCall(block, CALL_ID, path);
             case "server_tool_use" -> checkCall(block, SERVER_CALL_ID, path);
-            case "tool_reference" -> require(request.toolNames().contains(Wire.text(block, "tool_name")), path, "Tool reference not found in available tools");
-            case "tool_addition", "tool_removal" -> request.requireBeta(true, path,
-                    Wire.type(block.path("tool")).equals("tool_definition") ? "inline-tools-2026-09-15" : "mid-conversation-tool-changes-2026-07-01");
+            case "tool_reference" ->
+                require(
+                        request.toolNames().contains(Wire.text(block, "tool_name")),
+                        path,
+                        "Tool reference not found in available tools");
+            case "tool_addition", "tool_removal" ->
+                request.requireBeta(
+                        true,
+                        path,
+                        Wire.type(block.path("tool")).equals("tool_definition")
+                                ? "inline-tools-2026-09-15"
+                                : "mid-conversation-tool-changes-2026-07-01");
             default -> {}
         }
     }
@@ -95,11 +119,19 @@ final class BlockRules {
         String text = Wire.text(block, "text");
         require(!text.isEmpty(), path, "text content blocks must be non-empty");
         require(!text.isBlank(), path, "text content blocks must contain non-whitespace text");
-        require(!place.equals("user") || !request.usesCurrentVersion() || block.path("citations").isEmpty(), path, "citations are not permitted on user text");
+        require(
+                !place.equals("user")
+                        || !request.usesCurrentVersion()
+                        || block.path("citations").isEmpty(),
+                path,
+                "citations are not permitted on user text");
     }
 
     private static void checkCall(JsonNode block, Pattern idPattern, String path) {
-        require(idPattern.matcher(Wire.text(block, "id")).matches(), path, "id: String should match pattern '^" + idPattern + "$'");
+        require(
+                idPattern.matcher(Wire.text(block, "id")).matches(),
+                path,
+                "id: String should match pattern '^" + idPattern + "$'");
         require(!Wire.text(block, "name").isEmpty(), path, "name: Field required");
         require(block.path("input").isObject(), path, "input: Input should be a valid dictionary");
     }
@@ -107,7 +139,11 @@ final class BlockRules {
     private void checkResult(JsonNode block, String path) {
         JsonNode content = block.path("content");
         if (block.path("is_error").asBoolean(false)) {
-            require(Wire.blocks(content).stream().allMatch(inner -> Wire.type(inner).equals("text")), path, "all content must be type `text` if `is_error` is true");
+            require(
+                    Wire.blocks(content).stream()
+                            .allMatch(inner -> Wire.type(inner).equals("text")),
+                    path,
+                    "all content must be type `text` if `is_error` is true");
             require(!Wire.textOf(content).isBlank(), path, "content cannot be empty if `is_error` is true");
         }
         if (content.isArray()) {
@@ -122,15 +158,25 @@ final class BlockRules {
         }
         require(Wire.text(source, "data").length() <= MAX_IMAGE_BASE64, path, "image exceeds 10 MB maximum");
         Media.Image image = Media.image(source).orElseThrow(() -> new BrokenRule(path + ": Could not process image"));
-        require(image.mediaType().equals(Wire.text(source, "media_type")), path, "Image does not match the provided media type");
+        require(
+                image.mediaType().equals(Wire.text(source, "media_type")),
+                path,
+                "Image does not match the provided media type");
         longestSide = Math.max(longestSide, Math.max(image.width(), image.height()));
-        require(longestSide <= MAX_SIDE, path, "At least one of the image dimensions exceed max allowed size: 8000 pixels");
+        require(
+                longestSide <= MAX_SIDE,
+                path,
+                "At least one of the image dimensions exceed max allowed size: 8000 pixels");
     }
 
     private void checkDocument(JsonNode source, String path) {
         if (Wire.type(source).equals("base64")) {
-            Media.Pdf pdf = Media.pdf(source).orElseThrow(() -> new BrokenRule(path + ": The PDF specified was not valid."));
-            require(Wire.text(source, "media_type").equals("application/pdf"), path, "media_type: Input should be 'application/pdf'");
+            Media.Pdf pdf =
+                    Media.pdf(source).orElseThrow(() -> new BrokenRule(path + ": The PDF specified was not valid."));
+            require(
+                    Wire.text(source, "media_type").equals("application/pdf"),
+                    path,
+                    "media_type: Input should be 'application/pdf'");
             require(!pdf.encrypted(), path, "The PDF specified is password protected.");
             pages += pdf.pages();
         }

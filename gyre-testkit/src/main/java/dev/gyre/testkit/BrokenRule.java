@@ -1,7 +1,7 @@
 package dev.gyre.testkit;
 
-import tools.jackson.databind.JsonNode;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** A request that the real API would refuse, with the error that it would give. */
 final class BrokenRule extends RuntimeException {
@@ -28,7 +28,8 @@ final class BrokenRule extends RuntimeException {
     static void requireKnownFields(JsonNode object, String path, Set<String> known) {
         for (String field : object.propertyNames()) {
             if (!known.contains(field)) {
-                throw new BrokenRule((path.isEmpty() ? field : path + "." + field) + ": Extra inputs are not permitted");
+                throw new BrokenRule(
+                        (path.isEmpty() ? field : path + "." + field) + ": Extra inputs are not permitted");
             }
         }
     }

@@ -1,8 +1,9 @@
 package dev.gyre.testkit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What one Claude model accepts. A name that is not a Claude model's, as behind a gateway, is held only to the rules
@@ -16,7 +17,8 @@ record ClaudeModel(String family, int version) {
     static ClaudeModel named(String id) {
         Matcher match = ID.matcher(id);
         return match.find()
-                ? new ClaudeModel(match.group(1), Integer.parseInt(match.group(2) + requireNonNullElse(match.group(3), "0")))
+                ? new ClaudeModel(
+                        match.group(1), Integer.parseInt(match.group(2) + requireNonNullElse(match.group(3), "0")))
                 : new ClaudeModel("", 0);
     }
 
@@ -26,7 +28,8 @@ record ClaudeModel(String family, int version) {
             case "adaptive" -> !before(46);
             case "enabled" -> version < 47;
             case "between_tools" -> version == 0 || is("sonnet", 55);
-            case "disabled" -> is("opus", 50) || is("haiku", 55) ? !topEffort : !bindsThinking() && !family.equals("fable");
+            case "disabled" ->
+                is("opus", 50) || is("haiku", 55) ? !topEffort : !bindsThinking() && !family.equals("fable");
             default -> false;
         };
     }

@@ -1,11 +1,11 @@
 package dev.gyre.testkit;
 
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import tools.jackson.databind.JsonNode;
 
 /** One model API's wire format and rules. Each server has its own instance, which many threads use at once. */
 interface Dialect {
@@ -25,6 +25,23 @@ interface Dialect {
 
     /** Returns the event that reports an overload in the middle of a stream. */
     Frame.Event overload();
+
+    /** Returns what a GET of this path gives, such as a list of models that tells their window. */
+    default Optional<JsonNode> page(String path, int window) {
+        return Optional.empty();
+    }
+
+    default boolean streams(Incoming request) {
+        return request.body().path("stream").asBoolean(false);
+    }
+
+    default String streamType() {
+        return "text/event-stream";
+    }
+
+    default byte[] encode(Frame.Event event) {
+        return event.bytes();
+    }
 
     /** A parsed request. Header names are in lower case. */
     record Incoming(String path, Map<String, String> headers, JsonNode body, Instant time) {}

@@ -1,7 +1,8 @@
 package dev.gyre.testkit;
 
-import tools.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import tools.jackson.databind.JsonNode;
 
 /** One step of a streamed response. */
 sealed interface Frame {

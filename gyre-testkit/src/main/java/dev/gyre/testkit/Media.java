@@ -1,10 +1,11 @@
 package dev.gyre.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.Base64;
-import tools.jackson.databind.JsonNode;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import tools.jackson.databind.JsonNode;
 
 /** Reads as much of an image or a PDF as the API's limits need. Bytes are held as Latin-1 text, one char each. */
 final class Media {
@@ -25,7 +26,8 @@ final class Media {
     static Optional<Pdf> pdf(JsonNode source) {
         String bytes = decode(source);
         return bytes.startsWith("%PDF-")
-                ? Optional.of(new Pdf(Math.max(1, (int) PDF_PAGE.matcher(bytes).results().count()), bytes.contains("/Encrypt")))
+                ? Optional.of(new Pdf(
+                        Math.max(1, (int) PDF_PAGE.matcher(bytes).results().count()), bytes.contains("/Encrypt")))
                 : Optional.empty();
     }
 
@@ -58,8 +60,13 @@ final class Media {
         int fourteenBits = 0x3FFF;
         return switch (bytes.substring(12, 16)) {
             case "VP8X" -> new Image("image/webp", little(bytes, 24, 3) + 1, little(bytes, 27, 3) + 1);
-            case "VP8L" -> new Image("image/webp", (little(bytes, 21, 4) & fourteenBits) + 1, ((little(bytes, 21, 4) >> 14) & fourteenBits) + 1);
-            default -> new Image("image/webp", little(bytes, 26, 2) & fourteenBits, little(bytes, 28, 2) & fourteenBits);
+            case "VP8L" ->
+                new Image(
+                        "image/webp",
+                        (little(bytes, 21, 4) & fourteenBits) + 1,
+                        ((little(bytes, 21, 4) >> 14) & fourteenBits) + 1);
+            default ->
+                new Image("image/webp", little(bytes, 26, 2) & fourteenBits, little(bytes, 28, 2) & fourteenBits);
         };
     }
 

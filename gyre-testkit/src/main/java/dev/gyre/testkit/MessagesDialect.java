@@ -1,15 +1,16 @@
 package dev.gyre.testkit;
 
-import java.util.concurrent.ConcurrentHashMap;
-import tools.jackson.databind.JsonNode;
+import static dev.gyre.testkit.Wire.object;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
-import static dev.gyre.testkit.Wire.object;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The Anthropic Messages API, with its prompt cache and token counting. */
 final class MessagesDialect implements Dialect {
@@ -44,7 +45,8 @@ final class MessagesDialect implements Dialect {
 
     @Override
     public Answer overflow(int tokens, int window) {
-        return Answer.error(400, "invalid_request_error", "prompt is too long: " + tokens + " tokens > " + window + " maximum");
+        return Answer.error(
+                400, "invalid_request_error", "prompt is too long: " + tokens + " tokens > " + window + " maximum");
     }
 
     @Override
@@ -111,8 +113,12 @@ final class MessagesDialect implements Dialect {
             request.messages().stream()
                     .flatMap(message -> message.blocks().stream())
                     .filter(block -> Wire.type(block).equals("tool_result"))
-                    .forEach(block -> results.put(Wire.text(block, "tool_use_id"),
-                            new ToolResult(Wire.textOf(block.path("content")), block.path("is_error").asBoolean(false), block.path("content"))));
+                    .forEach(block -> results.put(
+                            Wire.text(block, "tool_use_id"),
+                            new ToolResult(
+                                    Wire.textOf(block.path("content")),
+                                    block.path("is_error").asBoolean(false),
+                                    block.path("content"))));
             return results;
         }
 

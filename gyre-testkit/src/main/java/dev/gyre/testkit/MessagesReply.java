@@ -1,12 +1,13 @@
 package dev.gyre.testkit;
 
+import static dev.gyre.testkit.Wire.object;
+
 import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import static dev.gyre.testkit.Wire.object;
 
 /** An answer in the Messages API's format, as events or as one message. */
 record MessagesReply(Answer answer, String model, Tokens tokens, Signatures signatures) {
@@ -23,9 +24,12 @@ record MessagesReply(Answer answer, String model, Tokens tokens, Signatures sign
             }
         }
         for (int soFar : answer.interimOutputCounts()) {
-            frames.add(event("message_delta", object("delta", object("stop_reason", null), "usage", object("output_tokens", soFar))));
+            frames.add(event(
+                    "message_delta",
+                    object("delta", object("stop_reason", null), "usage", object("output_tokens", soFar))));
         }
-        frames.add(event("message_delta", object("delta", stop(), "usage", usage().retain("output_tokens", "iterations"))));
+        frames.add(event(
+                "message_delta", object("delta", stop(), "usage", usage().retain("output_tokens", "iterations"))));
         frames.add(event("message_stop", object()));
         return frames;
     }
@@ -64,9 +68,12 @@ record MessagesReply(Answer answer, String model, Tokens tokens, Signatures sign
     private ObjectNode block(Part part) {
         return switch (part) {
             case Part.Text text -> object("type", "text", "text", text.text());
-            case Part.Thinking thinking -> object("type", "thinking", "thinking", thinking.text(), "signature", signatures.sign(thinking.text()));
-            case Part.RedactedThinking redacted -> object("type", "redacted_thinking", "data", Signatures.seal(redacted.secret()));
-            case Part.Call call -> object("type", "tool_use", "id", call.id(), "name", call.tool(), "input", parsedInput(call));
+            case Part.Thinking thinking ->
+                object("type", "thinking", "thinking", thinking.text(), "signature", signatures.sign(thinking.text()));
+            case Part.RedactedThinking redacted ->
+                object("type", "redacted_thinking", "data", Signatures.seal(redacted.secret()));
+            case Part.Call call ->
+                object("type", "tool_use", "id", call.id(), "name", call.tool(), "input", parsedInput(call));
             case Part.Verbatim verbatim -> (ObjectNode) verbatim.block();
             case Part.Wait wait -> throw new IllegalArgumentException("Not a block: " + wait);
         };
@@ -82,21 +89,45 @@ record MessagesReply(Answer answer, String model, Tokens tokens, Signatures sign
     }
 
     private List<ObjectNode> deltas(String type, String field, String text) {
-        return Wire.pieces(text, answer.pieceSize()).stream().map(piece -> object("type", type, field, piece)).toList();
+        return Wire.pieces(text, answer.pieceSize()).stream()
+                .map(piece -> object("type", type, field, piece))
+                .toList();
     }
 
     private ObjectNode message(ObjectNode usage) {
-        return object("id", Wire.newId("msg_"), "type", "message", "role", "assistant", "model", model,
-                "content", Wire.MAPPER.createArrayNode(), "stop_reason", null, "stop_sequence", null, "usage", usage);
+        return object(
+                "id",
+                Wire.newId("msg_"),
+                "type",
+                "message",
+                "role",
+                "assistant",
+                "model",
+                model,
+                "content",
+                Wire.MAPPER.createArrayNode(),
+                "stop_reason",
+                null,
+                "stop_sequence",
+                null,
+                "usage",
+                usage);
     }
 
     private ObjectNode stop() {
-        return object("stop_reason", answer.stopReason(), "stop_sequence", null, "stop_details", answer.stopDetails().isEmpty() ? null : answer.stopDetails());
+        return object(
+                "stop_reason",
+                answer.stopReason(),
+                "stop_sequence",
+                null,
+                "stop_details",
+                answer.stopDetails().isEmpty() ? null : answer.stopDetails());
     }
 
     private ObjectNode usage() {
         ObjectNode usage = object("input_tokens", tokens.plain(), "output_tokens", answer.outputTokens());
-        usage.setAll(Answer.cacheCounts(tokens.read(), tokens.written() - tokens.writtenForAnHour(), tokens.writtenForAnHour()));
+        usage.setAll(Answer.cacheCounts(
+                tokens.read(), tokens.written() - tokens.writtenForAnHour(), tokens.writtenForAnHour()));
         return usage.setAll(answer.scriptedUsage());
     }
 

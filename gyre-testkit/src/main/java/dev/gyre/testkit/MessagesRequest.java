@@ -1,13 +1,13 @@
 package dev.gyre.testkit;
 
 import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Set;
 
 /** A request to the Anthropic Messages API, with its messages taken apart. */
 record MessagesRequest(Dialect.Incoming incoming, ClaudeModel model, Set<String> betas, List<Entry> messages) {
@@ -21,10 +21,17 @@ record MessagesRequest(Dialect.Incoming incoming, ClaudeModel model, Set<String>
     static MessagesRequest of(Dialect.Incoming incoming) {
         List<Entry> messages = new ArrayList<>();
         for (JsonNode message : incoming.body().path("messages")) {
-            messages.add(new Entry("messages." + messages.size(), Wire.text(message, "role"), Wire.blocks(message.path("content")), message));
+            messages.add(new Entry(
+                    "messages." + messages.size(),
+                    Wire.text(message, "role"),
+                    Wire.blocks(message.path("content")),
+                    message));
         }
-        Set<String> betas = Arrays.stream(incoming.headers().getOrDefault("anthropic-beta", "").split(","))
-                .map(String::strip).filter(beta -> !beta.isEmpty()).collect(Collectors.toSet());
+        Set<String> betas = Arrays.stream(
+                        incoming.headers().getOrDefault("anthropic-beta", "").split(","))
+                .map(String::strip)
+                .filter(beta -> !beta.isEmpty())
+                .collect(Collectors.toSet());
         return new MessagesRequest(incoming, ClaudeModel.named(Wire.text(incoming.body(), "model")), betas, messages);
     }
 
@@ -59,7 +66,8 @@ record MessagesRequest(Dialect.Incoming incoming, ClaudeModel model, Set<String>
 
     /** Refuses a field that needs a beta, unless the request names one of those given. */
     void requireBeta(boolean used, String path, String... names) {
-        BrokenRule.require(!used || Arrays.stream(names).anyMatch(betas::contains), path, "Extra inputs are not permitted");
+        BrokenRule.require(
+                !used || Arrays.stream(names).anyMatch(betas::contains), path, "Extra inputs are not permitted");
     }
 
     static boolean isDeferred(JsonNode tool) {
@@ -72,7 +80,8 @@ record MessagesRequest(Dialect.Incoming incoming, ClaudeModel model, Set<String>
 
     /** Returns a tool or block without its cache markers, which are no part of the prompt. */
     static JsonNode unmarked(JsonNode block) {
-        if (!(block instanceof ObjectNode object) || !(block.has("cache_control") || block.path("content").isArray())) {
+        if (!(block instanceof ObjectNode object)
+                || !(block.has("cache_control") || block.path("content").isArray())) {
             return block;
         }
         ObjectNode copy = Wire.object().setAll(object);

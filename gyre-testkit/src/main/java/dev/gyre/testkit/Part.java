@@ -1,10 +1,10 @@
 package dev.gyre.testkit;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
 import tools.jackson.databind.JsonNode;
-import java.nio.file.Path;
 
 /** One piece of an {@link Answer}: a block of content, or a wait between blocks. */
 public sealed interface Part {
@@ -24,7 +24,9 @@ public sealed interface Part {
 
     /** Returns a call with a new id. Values may be anything that Jackson writes, such as lists, maps and records. */
     static Call call(String tool, Object... namesAndValues) {
-        Object[] plain = Arrays.stream(namesAndValues).map(value -> value instanceof Path ? value.toString() : value).toArray();
+        Object[] plain = Arrays.stream(namesAndValues)
+                .map(value -> value instanceof Path ? value.toString() : value)
+                .toArray();
         return rawCall(tool, Wire.json(Wire.object(plain)));
     }
 

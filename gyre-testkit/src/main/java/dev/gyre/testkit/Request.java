@@ -1,10 +1,10 @@
 package dev.gyre.testkit;
 
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.SequencedMap;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** A request as the model received it. */
 public final class Request {
@@ -64,7 +64,8 @@ public final class Request {
     public ToolResult resultOf(String callId) {
         ToolResult result = results().get(callId);
         if (result == null) {
-            throw new AssertionError("No result for " + callId + " among " + results().keySet());
+            throw new AssertionError(
+                    "No result for " + callId + " among " + results().keySet());
         }
         return result;
     }
@@ -84,7 +85,8 @@ public final class Request {
 
     /** Judges by wording whether the last user text, or a system prompt without tools, asks for a summary. */
     public boolean asksForSummary() {
-        return SUMMARY_WORDS.matcher(lastUserText()).find() || (toolNames().isEmpty() && SUMMARY_WORDS.matcher(system()).find());
+        return SUMMARY_WORDS.matcher(lastUserText()).find()
+                || (toolNames().isEmpty() && SUMMARY_WORDS.matcher(system()).find());
     }
 
     @Override

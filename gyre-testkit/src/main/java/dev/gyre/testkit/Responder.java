@@ -1,14 +1,15 @@
 package dev.gyre.testkit;
 
-import java.io.BufferedOutputStream;
-import java.util.concurrent.CountDownLatch;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.io.OutputStream;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
+
 import com.sun.net.httpserver.HttpExchange;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.JsonNode;
 
 /** Writes one HTTP response, with the waits and mishaps that its answer asks for. */
 record Responder(HttpExchange http, Dialect dialect) {
@@ -52,13 +53,13 @@ record Responder(HttpExchange http, Dialect dialect) {
     }
 
     private void stream(Answer answer, List<Frame> frames) throws IOException, InterruptedException {
-        begin(200, "text/event-stream", 0);
+        begin(200, dialect.streamType(), 0);
         OutputStream out = new BufferedOutputStream(http.getResponseBody(), BUFFER_BYTES);
         int sent = 0;
         for (int i = 0; i < frames.size() && sent < answer.eventsBeforeMishap(); i++) {
             switch (frames.get(i)) {
                 case Frame.Event event -> {
-                    out.write(event.bytes());
+                    out.write(dialect.encode(event));
                     sent++;
                 }
                 case Frame.Hold hold -> {
@@ -69,7 +70,7 @@ record Responder(HttpExchange http, Dialect dialect) {
         }
         out.flush();
         switch (answer.mishap()) {
-            case OVERLOAD -> out.write(dialect.overload().bytes());
+            case OVERLOAD -> out.write(dialect.encode(dialect.overload()));
             case STALL -> stall();
             case CUT -> throw cut();
             case NONE, END -> {}

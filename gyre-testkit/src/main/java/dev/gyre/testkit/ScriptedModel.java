@@ -1,28 +1,28 @@
 package dev.gyre.testkit;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.util.Queue;
-import java.io.UncheckedIOException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A model server on loopback that plays a script, and refuses each request that the real API would refuse.
@@ -71,7 +71,8 @@ public final class ScriptedModel implements AutoCloseable {
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         System.getProperties().putIfAbsent("sun.net.httpserver.maxIdleConnections", String.valueOf(MAX_CONNECTIONS));
         try {
-            HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), MAX_CONNECTIONS);
+            HttpServer server =
+                    HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), MAX_CONNECTIONS);
             ScriptedModel model = new ScriptedModel(server);
             server.setExecutor(model.threads);
             server.createContext("/", model::handle);
@@ -172,19 +173,21 @@ public final class ScriptedModel implements AutoCloseable {
             throw new AssertionError("The model's script failed: " + failure, failure);
         }
         if (!expectsViolations && !violations.isEmpty()) {
-            throw new AssertionError("The real API would refuse " + violations.size() + " request(s). The first: " + violations.peek());
+            throw new AssertionError(
+                    "The real API would refuse " + violations.size() + " request(s). The first: " + violations.peek());
         }
     }
 
     private void handle(HttpExchange http) throws IOException {
         String path = http.getRequestURI().getPath();
-        Optional<Dialect> dialect = dialects.stream().filter(candidate -> candidate.serves(path)).findFirst();
+        Optional<Dialect> dialect =
+                dialects.stream().filter(candidate -> candidate.serves(path)).findFirst();
         Responder responder = new Responder(http, dialect.orElse(dialects.getFirst()));
         try {
             if (dialect.isPresent() && http.getRequestMethod().equals("POST")) {
                 serve(receive(http), responder);
             } else {
-                responder.fail(Answer.error(404, "not_found_error", "Not found: " + path));
+                servePage(path, responder);
             }
         } catch (BrokenRule broken) {
             violations.add(String.valueOf(broken.getMessage()));
@@ -213,12 +216,25 @@ public final class ScriptedModel implements AutoCloseable {
             requests.add(request);
         }
         requestCount.incrementAndGet();
-        BrokenRule.require(!Wire.anyString(incoming.body(), ScriptedModel::hasLoneSurrogate), "",
+        BrokenRule.require(
+                !Wire.anyString(incoming.body(), ScriptedModel::hasLoneSurrogate),
+                "",
                 "The request body is not valid JSON: no low surrogate in string");
         exchange.check();
         int tokens = exchange.tokens().total();
         Answer answer = tokens > window ? responder.dialect().overflow(tokens, window) : answerTo(request);
-        responder.send(answer, exchange, incoming.body().path("stream").asBoolean(false));
+        responder.send(answer, exchange, responder.dialect().streams(incoming));
+    }
+
+    private void servePage(String path, Responder responder) throws IOException {
+        Optional<JsonNode> page = dialects.stream()
+                .flatMap(each -> each.page(path, window).stream())
+                .findFirst();
+        if (page.isPresent()) {
+            responder.json(200, page.get());
+        } else {
+            responder.fail(Answer.error(404, "not_found_error", "Not found: " + path));
+        }
     }
 
     private Answer answerTo(Request request) {
@@ -237,9 +253,11 @@ public final class ScriptedModel implements AutoCloseable {
             throw new BrokenRule(413, "request_too_large", "Request exceeds the maximum size");
         }
         Map<String, String> headers = new HashMap<>();
-        http.getRequestHeaders().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values)));
+        http.getRequestHeaders()
+                .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values)));
         try {
-            return new Dialect.Incoming(http.getRequestURI().getPath(), Map.copyOf(headers), Wire.MAPPER.readTree(body), clock.instant());
+            return new Dialect.Incoming(
+                    http.getRequestURI().getPath(), Map.copyOf(headers), Wire.MAPPER.readTree(body), clock.instant());
         } catch (JacksonException e) {
             throw new BrokenRule("The request body is not valid JSON: " + e.getOriginalMessage());
         }

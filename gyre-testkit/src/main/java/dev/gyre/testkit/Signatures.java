@@ -1,10 +1,11 @@
 package dev.gyre.testkit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Checks the thinking in one request, and signs that of its reply.
@@ -24,7 +25,8 @@ final class Signatures {
 
     Signatures(MessagesRequest request) {
         JsonNode binding = request.body().path("thinking").path("block_binding");
-        binds = request.model().bindsThinking() && !Wire.text(binding, "prefix_mismatch_behavior").equals("drop_block");
+        binds = request.model().bindsThinking()
+                && !Wire.text(binding, "prefix_mismatch_behavior").equals("drop_block");
         request.loadedTools().forEach(tool -> extend("tool", tool));
         request.system().forEach(block -> extend("system", block));
         request.messages().forEach(this::read);
@@ -75,7 +77,9 @@ final class Signatures {
     private void verify(JsonNode block, List<Long> starts, String path) {
         String signature = Wire.text(block, "signature");
         String[] parts = signature.split("\\.", -1);
-        if (parts.length != 3 || !block.has("thinking") || !parts[0].equals(fingerprint(Wire.text(block, "thinking")))) {
+        if (parts.length != 3
+                || !block.has("thinking")
+                || !parts[0].equals(fingerprint(Wire.text(block, "thinking")))) {
             refuse(path + ": Invalid `signature` in `thinking` block");
             return;
         }
@@ -95,7 +99,9 @@ final class Signatures {
 
     /** A JSON object's hash code ignores the order of its keys, as the API's signatures do. */
     private void extend(String role, JsonNode block) {
-        prefix = Wire.chain(Wire.chain(prefix, role.hashCode()), MessagesRequest.unmarked(block).hashCode());
+        prefix = Wire.chain(
+                Wire.chain(prefix, role.hashCode()),
+                MessagesRequest.unmarked(block).hashCode());
     }
 
     private void refuse(String message) {

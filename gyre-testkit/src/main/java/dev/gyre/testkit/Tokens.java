@@ -22,6 +22,9 @@ public record Tokens(int plain, int read, int written, int writtenForAnHour) {
 
     /** Returns the cost in plain input tokens: a read counts 0.05, a write 1.25, and a write for an hour 2. */
     public double billed() {
-        return plain + read * READ_PRICE + (written - writtenForAnHour) * FIVE_MINUTE_PRICE + writtenForAnHour * HOUR_PRICE;
+        return plain
+                + read * READ_PRICE
+                + (written - writtenForAnHour) * FIVE_MINUTE_PRICE
+                + writtenForAnHour * HOUR_PRICE;
     }
 }

@@ -1,20 +1,30 @@
 package dev.gyre.testkit;
 
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.Set;
 import static dev.gyre.testkit.BrokenRule.require;
 import static dev.gyre.testkit.BrokenRule.requireKnownFields;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** The Messages API's rules for tool definitions and strict schemas, applied to one request. */
 final class ToolRules {
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
     private static final Set<String> FIELDS = Set.of(
-            "type", "name", "description", "input_schema", "strict", "defer_loading", "eager_input_streaming", "input_examples", "cache_control");
+            "type",
+            "name",
+            "description",
+            "input_schema",
+            "strict",
+            "defer_loading",
+            "eager_input_streaming",
+            "input_examples",
+            "cache_control");
     private static final List<String> COMBINATORS = List.of("oneOf", "allOf", "anyOf");
-    private static final List<String> BOUNDS = List.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength");
+    private static final List<String> BOUNDS = List.of(
+            "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength");
     private static final int MAX_DEFERRED = 10_000;
     private static final int MAX_STRICT_TOOLS = 20;
     private static final int MAX_OPTIONAL_PARAMETERS = 24;
@@ -42,18 +52,30 @@ final class ToolRules {
         JsonNode format = request.body().path("output_config").path("format").path("schema");
         checkStrict(format, format, "output_config.format.schema", Set.of());
         require(strictTools <= MAX_STRICT_TOOLS, "tools", "too many strict tools");
-        require(optionalParameters <= MAX_OPTIONAL_PARAMETERS, "tools", "strict schemas have too many optional parameters");
+        require(
+                optionalParameters <= MAX_OPTIONAL_PARAMETERS,
+                "tools",
+                "strict schemas have too many optional parameters");
         require(unions <= MAX_UNIONS, "tools", "strict schemas have too many parameters with union types");
     }
 
     private void checkTool(JsonNode tool, String path) {
-        require(NAME.matcher(Wire.text(tool, "name")).matches(), path + ".name", "String should match pattern '^[a-zA-Z0-9_-]{1,128}$'");
-        require(!MessagesRequest.isDeferred(tool) || !tool.has("cache_control"), path, "a deferred tool cannot have cache_control");
+        require(
+                NAME.matcher(Wire.text(tool, "name")).matches(),
+                path + ".name",
+                "String should match pattern '^[a-zA-Z0-9_-]{1,128}$'");
+        require(
+                !MessagesRequest.isDeferred(tool) || !tool.has("cache_control"),
+                path,
+                "a deferred tool cannot have cache_control");
         String type = Wire.type(tool);
         if (type.startsWith("advisor_")) {
             request.requireBeta(true, path, "advisor-tool-2026-03-01");
             require(tool.has("model"), path + ".model", "Field required");
-            require(tool.path("max_tokens").asInt(MIN_ADVISOR_OUTPUT) >= MIN_ADVISOR_OUTPUT, path + ".max_tokens", "must be at least 1024");
+            require(
+                    tool.path("max_tokens").asInt(MIN_ADVISOR_OUTPUT) >= MIN_ADVISOR_OUTPUT,
+                    path + ".max_tokens",
+                    "must be at least 1024");
         }
         if (!type.isEmpty() && !type.equals("custom")) {
             return; // a tool that the API defines itself
@@ -61,7 +83,10 @@ final class ToolRules {
         requireKnownFields(tool, path, FIELDS);
         JsonNode schema = tool.path("input_schema");
         require(Wire.type(schema).equals("object"), path + ".input_schema.type", "Input should be 'object'");
-        require(COMBINATORS.stream().noneMatch(schema::has), path, "input_schema does not support oneOf, allOf, or anyOf at the top level");
+        require(
+                COMBINATORS.stream().noneMatch(schema::has),
+                path,
+                "input_schema does not support oneOf, allOf, or anyOf at the top level");
         if (tool.path("strict").asBoolean(false)) {
             strictTools++;
             checkStrict(schema, schema, path + ".input_schema", Set.of());
@@ -80,10 +105,17 @@ final class ToolRules {
             checkStrict(root.at(reference.substring(1)), root, path, open);
         }
         require(BOUNDS.stream().noneMatch(schema::has), path, "bounds on numbers and string lengths are not supported");
-        require(!schema.has("nullable") || request.model().version() < 56, path, "the keyword 'nullable' is not supported");
+        require(
+                !schema.has("nullable") || request.model().version() < 56,
+                path,
+                "the keyword 'nullable' is not supported");
         if (Wire.type(schema).equals("object") || schema.has("properties")) {
-            require(!schema.path("additionalProperties").asBoolean(true), path, "'additionalProperties' must be explicitly set to false");
-            optionalParameters += schema.path("properties").size() - schema.path("required").size();
+            require(
+                    !schema.path("additionalProperties").asBoolean(true),
+                    path,
+                    "'additionalProperties' must be explicitly set to false");
+            optionalParameters +=
+                    schema.path("properties").size() - schema.path("required").size();
         }
         if (schema.has("anyOf") || schema.path("type").isArray()) {
             unions++;

@@ -1,24 +1,27 @@
 package dev.gyre.testkit;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.function.Predicate;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.stream.Collectors.joining;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What every dialect needs to read and write JSON. */
 final class Wire {
     static final int MAX_BODY_BYTES = 32 * 1024 * 1024;
     static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(MAX_BODY_BYTES).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(MAX_BODY_BYTES)
+                    .build())
             .build());
 
     private static final int CHARS_PER_TOKEN = 4;
@@ -65,7 +68,10 @@ final class Wire {
 
     /** Joins the text blocks of some content. */
     static String textOf(JsonNode content) {
-        return blocks(content).stream().filter(block -> block.has("text")).map(block -> text(block, "text")).collect(joining("\n"));
+        return blocks(content).stream()
+                .filter(block -> block.has("text"))
+                .map(block -> text(block, "text"))
+                .collect(joining("\n"));
     }
 
     /** Returns whether any string value, at any depth, passes the test. */

@@ -1,20 +1,22 @@
 package dev.gyre.testkit;
 
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A bare client of the Messages API. JSON is written with single quotes, to keep the tests readable. */
 final class Client implements AutoCloseable {
     static final String HELLO = "{'role':'user','content':'hello'}";
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ScriptedModel model;
 
     Client(ScriptedModel model) {
@@ -40,7 +42,8 @@ final class Client implements AutoCloseable {
     }
 
     Stream<String> lines() throws IOException, InterruptedException {
-        return http.send(request("/v1/messages", body("'stream':true")), HttpResponse.BodyHandlers.ofLines()).body();
+        return http.send(request("/v1/messages", body("'stream':true")), HttpResponse.BodyHandlers.ofLines())
+                .body();
     }
 
     JsonNode reply(String fields) throws IOException, InterruptedException {

@@ -1,21 +1,22 @@
 package dev.gyre.testkit;
 
-import java.util.concurrent.Callable;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.util.Iterator;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ScriptedModelTest {
     @AutoClose
@@ -30,8 +31,9 @@ class ScriptedModelTest {
         model.reply(read);
 
         JsonNode first = client.reply("");
-        JsonNode second = client.reply("'messages':[%s,{'role':'assistant','content':%s},{'role':'user','content':[{'type':'tool_result','tool_use_id':'%s','content':'one\\ntwo'}]}]"
-                .formatted(Client.HELLO, first.get("content"), read.callId()));
+        JsonNode second = client.reply(
+                "'messages':[%s,{'role':'assistant','content':%s},{'role':'user','content':[{'type':'tool_result','tool_use_id':'%s','content':'one\\ntwo'}]}]"
+                        .formatted(Client.HELLO, first.get("content"), read.callId()));
 
         assertThat(first.at("/content/0/input")).isEqualTo(Client.parse("{'file_path':'/a b','limit':3}"));
         assertThat(first.path("stop_reason").asString()).isEqualTo("tool_use");
@@ -44,12 +46,26 @@ class ScriptedModelTest {
     void streamsInPiecesThatKeepCharactersWhole() throws Exception {
         model.reply(Answer.text("a😀b").pieces(2).usage(7, 9).cacheUsage(1, 2, 3));
 
-        List<JsonNode> events = client.lines().filter(line -> line.startsWith("data: ")).map(line -> Wire.MAPPER.readTree(line.substring(6))).toList();
+        List<JsonNode> events = client.lines()
+                .filter(line -> line.startsWith("data: "))
+                .map(line -> Wire.MAPPER.readTree(line.substring(6)))
+                .toList();
 
-        assertThat(events).extracting(Wire::type).containsExactly("message_start", "content_block_start", "content_block_delta",
-                "content_block_delta", "content_block_stop", "message_delta", "message_stop");
+        assertThat(events)
+                .extracting(Wire::type)
+                .containsExactly(
+                        "message_start",
+                        "content_block_start",
+                        "content_block_delta",
+                        "content_block_delta",
+                        "content_block_stop",
+                        "message_delta",
+                        "message_stop");
         assertThat(events.get(2).at("/delta/text").asString()).isEqualTo("a😀");
-        assertThat(events.getFirst().at("/message/usage/cache_creation/ephemeral_1h_input_tokens").asInt()).isEqualTo(3);
+        assertThat(events.getFirst()
+                        .at("/message/usage/cache_creation/ephemeral_1h_input_tokens")
+                        .asInt())
+                .isEqualTo(3);
         assertThat(events.get(5).at("/usage/output_tokens").asInt()).isEqualTo(9);
     }
 
@@ -58,7 +74,8 @@ class ScriptedModelTest {
         CountDownLatch seen = new CountDownLatch(1);
         model.reply(Answer.of(Part.text("early"), Part.waitFor(seen), Part.text("late")));
 
-        Iterator<String> deltas = client.lines().filter(line -> line.contains("text_delta")).iterator();
+        Iterator<String> deltas =
+                client.lines().filter(line -> line.contains("text_delta")).iterator();
 
         assertThat(deltas.next()).contains("early");
         seen.countDown();
@@ -70,7 +87,9 @@ class ScriptedModelTest {
         Answer answer = Answer.text("hello");
         model.reply(answer.overloadAfter(3), answer.endAfter(3), answer.cutAfter(3));
 
-        assertThat(client.send("'stream':true").body()).contains("hello", "overloaded_error").doesNotContain("message_stop");
+        assertThat(client.send("'stream':true").body())
+                .contains("hello", "overloaded_error")
+                .doesNotContain("message_stop");
         assertThat(client.send("'stream':true").body()).contains("hello").doesNotContain("message_stop");
         assertThatThrownBy(() -> client.send("'stream':true")).isInstanceOf(IOException.class);
     }
@@ -101,7 +120,11 @@ class ScriptedModelTest {
         model.window(100).reply(Answer.text("kept"));
 
         assertThat(client.send("'system':'" + "x".repeat(1000) + "'").body()).contains("prompt is too long");
-        assertThat(client.post("/v1/messages/count_tokens", Wire.json(Client.parse("{'model':'m','messages':[" + Client.HELLO + "]}"))).body()).contains("input_tokens");
+        assertThat(client.post(
+                                "/v1/messages/count_tokens",
+                                Wire.json(Client.parse("{'model':'m','messages':[" + Client.HELLO + "]}")))
+                        .body())
+                .contains("input_tokens");
         assertThat(client.send("").body()).contains("kept");
     }
 
@@ -111,13 +134,16 @@ class ScriptedModelTest {
         ScriptedModel failing = ScriptedModel.start().replyWith(request -> {
             throw new AssertionError("not what I expected");
         });
-        try (Client first = new Client(offended); Client second = new Client(failing)) {
+        try (Client first = new Client(offended);
+                Client second = new Client(failing)) {
             first.send("'temperature':1");
             second.send("");
         }
 
         assertThatThrownBy(offended::close).isInstanceOf(AssertionError.class).hasMessageContaining("temperature");
-        assertThatThrownBy(failing::close).isInstanceOf(AssertionError.class).hasMessageContaining("not what I expected");
+        assertThatThrownBy(failing::close)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("not what I expected");
     }
 
     @Test
@@ -130,7 +156,8 @@ class ScriptedModelTest {
         Callable<String> ask = () -> client.send("'stream':true").body();
 
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            assertThat(threads.invokeAll(Collections.nCopies(1000, ask))).allMatch(reply -> reply.resultNow().contains("together"));
+            assertThat(threads.invokeAll(Collections.nCopies(1000, ask)))
+                    .allMatch(reply -> reply.resultNow().contains("together"));
         }
         assertThat(model.requestCount()).isEqualTo(1000);
         assertThat(model.requests()).isEmpty();

@@ -1,21 +1,24 @@
 package dev.gyre.cli.command;
 
-import dev.gyre.message.Block;
-import java.util.concurrent.Callable;
-import dev.gyre.event.Event;
 import dev.gyre.Gyre;
-import java.io.IOException;
-import dev.gyre.cli.io.Invocation;
-import java.io.PrintStream;
 import dev.gyre.QueryEngine;
+import dev.gyre.cli.io.Invocation;
+import dev.gyre.event.Event;
 import dev.gyre.event.Result;
+import dev.gyre.message.Block;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Request;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Shows the engine at work without a key. */
-@Command(name = "demo", mixinStandardHelpOptions = true, description = "Watch Gyre repair a sample project, with a scripted model. Needs no key.")
+@Command(
+        name = "demo",
+        mixinStandardHelpOptions = true,
+        description = "Watch Gyre repair a sample project, with a scripted model. Needs no key.")
 public final class DemoCommand implements Callable<Integer> {
     private final Invocation invocation;
 
@@ -40,10 +43,18 @@ public final class DemoCommand implements Callable<Integer> {
 
                 > %s
                 """, project.folder(), DemoProject.PROMPT);
-        project.model().reply(project.repair()).replyWith(request -> Answer.text(
-                testPassed(request) ? "The test passes: total.sh now adds up all the lines of an order." : "The test still fails."));
-        try (Gyre gyre = Gyre.builder().environment(project.environment(invocation)).build();
-                QueryEngine engine = gyre.engine(project.folder()).allow("Edit", "Bash(" + DemoProject.TEST_COMMAND + ")").open()) {
+        project.model()
+                .reply(project.repair())
+                .replyWith(request -> Answer.text(
+                        testPassed(request)
+                                ? "The test passes: total.sh now adds up all the lines of an order."
+                                : "The test still fails."));
+        try (Gyre gyre = Gyre.builder()
+                        .environment(project.environment(invocation))
+                        .build();
+                QueryEngine engine = gyre.engine(project.folder())
+                        .allow("Edit", "Bash(" + DemoProject.TEST_COMMAND + ")")
+                        .open()) {
             for (Event event : engine.submitMessage(DemoProject.PROMPT)) {
                 print(event);
             }
@@ -60,14 +71,20 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private static boolean testPassed(Request request) {
-        return !request.results().isEmpty() && !request.results().lastEntry().getValue().isError();
+        return !request.results().isEmpty()
+                && !request.results().lastEntry().getValue().isError();
     }
 
     private void print(Event event) {
         PrintStream out = invocation.out();
         switch (event) {
-            case Event.Assistant reply when !reply.message().text().isEmpty() -> out.println("\n" + reply.message().text());
-            case Event.ToolResult result -> result.message().blocks(Block.ToolResult.class).forEach(block -> out.print(block.text().indent(4)));
+            case Event.Assistant reply
+            when !reply.message().text().isEmpty() ->
+                out.println("\n" + reply.message().text());
+            case Event.ToolResult result ->
+                result.message()
+                        .blocks(Block.ToolResult.class)
+                        .forEach(block -> out.print(block.text().indent(4)));
             case Event.ToolSummary batch -> out.println("  (" + batch.summary() + ")");
             case Result result -> result.errors().forEach(invocation::warn);
             default -> {}

@@ -1,18 +1,19 @@
 package dev.gyre.cli.command;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.gyre.cli.io.Invocation;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
 import static java.util.Objects.requireNonNull;
+
+import dev.gyre.cli.io.Invocation;
+import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.ScriptedModel;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A small project with a failing test, a home folder and a scripted model, all of which end when this is closed. */
 record DemoProject(Path root, ScriptedModel model) implements AutoCloseable {
@@ -51,10 +52,18 @@ record DemoProject(Path root, ScriptedModel model) implements AutoCloseable {
         Part.Call test = Part.call("Bash", "command", TEST_COMMAND);
         return new Answer[] {
             Answer.of(Part.text("First I'll see how the test fails."), test),
-            Answer.of(Part.text("The total is too small. I'll read the script."), Part.call("Read", "file_path", script)),
+            Answer.of(
+                    Part.text("The total is too small. I'll read the script."), Part.call("Read", "file_path", script)),
             Answer.of(
                     Part.text("Each line replaces the total, where it should add to it."),
-                    Part.call("Edit", "file_path", script, "old_string", "$((quantity * price))", "new_string", "$((total + quantity * price))"),
+                    Part.call(
+                            "Edit",
+                            "file_path",
+                            script,
+                            "old_string",
+                            "$((quantity * price))",
+                            "new_string",
+                            "$((total + quantity * price))"),
                     test.withId(test.id() + "_again"))
         };
     }

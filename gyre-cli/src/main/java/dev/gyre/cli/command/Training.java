@@ -1,20 +1,21 @@
 package dev.gyre.cli.command;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import dev.gyre.cli.io.Invocation;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import dev.gyre.cli.run.Run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import dev.gyre.cli.io.Invocation;
+import dev.gyre.cli.run.Run;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Takes the paths that most runs take, so that the JVM can record their classes and profiles for later starts. */
 record Training(DemoProject project, Invocation invocation) {
@@ -24,7 +25,8 @@ record Training(DemoProject project, Invocation invocation) {
     /** Returns the exit code of the first run that fails, or else of the last. */
     int run() throws IOException {
         Files.createDirectories(project.folder().resolve(".claude"));
-        Files.writeString(project.folder().resolve(".claude/settings.json"), "{\"permissions\":{\"deny\":[\"Read(.env)\"]}}");
+        Files.writeString(
+                project.folder().resolve(".claude/settings.json"), "{\"permissions\":{\"deny\":[\"Read(.env)\"]}}");
         Files.writeString(project.folder().resolve("CLAUDE.md"), "---\ntags: [demo]\n---\nSee @AGENTS.md\n");
         makeRepository();
         project.model().reply(project.repair());
@@ -43,25 +45,43 @@ record Training(DemoProject project, Invocation invocation) {
     }
 
     private void scriptRoutineWork() throws IOException {
-        String text = IntStream.range(0, LINES).mapToObj(line -> "int value" + line + " = 0;\n").collect(joining());
+        String text = IntStream.range(0, LINES)
+                .mapToObj(line -> "int value" + line + " = 0;\n")
+                .collect(joining());
         for (int round = 0; round < ROUNDS; round++) {
             Path file = Files.writeString(project.folder().resolve("Sample" + round + ".java"), text);
-            project.model().reply(
-                    Answer.of(Part.thinking("Which line is it?"), Part.call("Read", "file_path", file)),
-                    Answer.call("Edit", "file_path", file, "old_string", "int value7 ", "new_string", "long value7 "),
-                    Answer.call("Bash", "command", "cat total.sh | wc -l && " + DemoProject.TEST_COMMAND));
+            project.model()
+                    .reply(
+                            Answer.of(Part.thinking("Which line is it?"), Part.call("Read", "file_path", file)),
+                            Answer.call(
+                                    "Edit",
+                                    "file_path",
+                                    file,
+                                    "old_string",
+                                    "int value7 ",
+                                    "new_string",
+                                    "long value7 "),
+                            Answer.call("Bash", "command", "cat total.sh | wc -l && " + DemoProject.TEST_COMMAND));
         }
-        project.model().reply(
-                Answer.of(Part.call("Glob", "pattern", "**/*.sh"), Part.call("Grep", "pattern", "total")),
-                Answer.call("Write", "file_path", project.folder().resolve("notes.txt"), "content", text),
-                Answer.text(text.repeat(4) + "…").pieces(8));
+        project.model()
+                .reply(
+                        Answer.of(Part.call("Glob", "pattern", "**/*.sh"), Part.call("Grep", "pattern", "total")),
+                        Answer.call("Write", "file_path", project.folder().resolve("notes.txt"), "content", text),
+                        Answer.text(text.repeat(4) + "…").pieces(8));
     }
 
     private int ask(String... flags) {
-        List<String> arguments = new ArrayList<>(List.of("-p", DemoProject.PROMPT, "--allowedTools", "Read,Edit,Write,Bash,Bash(sh *)"));
+        List<String> arguments =
+                new ArrayList<>(List.of("-p", DemoProject.PROMPT, "--allowedTools", "Read,Edit,Write,Bash,Bash(sh *)"));
         arguments.addAll(List.of(flags));
         PrintStream discarded = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-        Invocation run = new Invocation(project.folder(), project.environment(invocation), InputStream.nullInputStream(), discarded, invocation.err(), invocation.ownsProcess());
+        Invocation run = new Invocation(
+                project.folder(),
+                project.environment(invocation),
+                InputStream.nullInputStream(),
+                discarded,
+                invocation.err(),
+                invocation.ownsProcess());
         return Run.execute(run, arguments.toArray(String[]::new));
     }
 }

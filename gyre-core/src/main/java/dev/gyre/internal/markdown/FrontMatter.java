@@ -1,19 +1,20 @@
 package dev.gyre.internal.markdown;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
-import tools.jackson.core.JacksonException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
+import dev.gyre.internal.support.Texts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
@@ -46,7 +47,9 @@ public record FrontMatter(ObjectNode fields, String body) {
     /** Returns a field as text, if it is there and not blank. A list reads as it is written: {@code [a, b]}. */
     public Optional<String> text(String key) {
         JsonNode value = fields.path(key);
-        String text = value.isArray() ? "[" + String.join(", ", list(key)) + "]" : value.asString("").strip();
+        String text = value.isArray()
+                ? "[" + String.join(", ", list(key)) + "]"
+                : value.asString("").strip();
         return value.isNull() || text.isEmpty() ? Optional.empty() : Optional.of(text);
     }
 
@@ -72,12 +75,15 @@ public record FrontMatter(ObjectNode fields, String body) {
 
     private List<String> split(String key, String separators) {
         JsonNode value = fields.path(key);
-        List<String> items = value.isArray() ? Json.list(value, item -> item.asString("")) : splitOutsideBrackets(text(key).orElse(""), separators);
+        List<String> items = value.isArray()
+                ? Json.list(value, item -> item.asString(""))
+                : splitOutsideBrackets(text(key).orElse(""), separators);
         return items.stream().map(String::strip).filter(item -> !item.isEmpty()).toList();
     }
 
     private static List<String> splitOutsideBrackets(String written, String separators) {
-        String text = written.startsWith("[") && written.endsWith("]") ? written.substring(1, written.length() - 1) : written;
+        String text =
+                written.startsWith("[") && written.endsWith("]") ? written.substring(1, written.length() - 1) : written;
         List<String> items = new ArrayList<>();
         int depth = 0;
         int start = 0;
@@ -113,7 +119,8 @@ public record FrontMatter(ObjectNode fields, String body) {
         String value = written.strip();
         boolean isQuotedOrBlock = !value.isEmpty() && "|>\"'".indexOf(value.charAt(0)) >= 0;
         boolean isOneLine = !written.stripTrailing().contains("\n");
-        if ((isOneLine && PLAIN_WORDS.matcher(value).matches() && !isKeyword(value)) || (!isQuotedOrBlock && READ_AS_ALIAS.matcher(value).find())) {
+        if ((isOneLine && PLAIN_WORDS.matcher(value).matches() && !isKeyword(value))
+                || (!isQuotedOrBlock && READ_AS_ALIAS.matcher(value).find())) {
             return asWritten(value);
         }
         try {
@@ -128,9 +135,13 @@ public record FrontMatter(ObjectNode fields, String body) {
     }
 
     private static JsonNode asWritten(String value) {
-        List<String> lines = value.lines().map(String::strip).filter(line -> !line.isEmpty() && !line.startsWith("#")).toList();
+        List<String> lines = value.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .toList();
         return lines.stream().allMatch(line -> line.startsWith("- "))
-                ? Json.strings(lines.stream().map(line -> unquoted(line.substring(2))).toList())
+                ? Json.strings(
+                        lines.stream().map(line -> unquoted(line.substring(2))).toList())
                 : JsonNodeFactory.instance.stringNode(String.join(" ", lines));
     }
 

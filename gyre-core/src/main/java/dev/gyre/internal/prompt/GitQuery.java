@@ -1,22 +1,23 @@
 package dev.gyre.internal.prompt;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.internal.process.ChildEnvironment;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import dev.gyre.internal.process.PipeThreads;
+import dev.gyre.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.process.PipeThreads;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import dev.gyre.workspace.Workspace;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Runs git so that it writes nothing and starts no program that a repository's configuration names, content filters
@@ -28,7 +29,15 @@ final class GitQuery {
 
     private static final Duration LIMIT = Duration.ofSeconds(5);
     private static final List<String> INERT = List.of(
-            "--no-optional-locks", "--no-pager", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false");
+            "--no-optional-locks",
+            "--no-pager",
+            "--work-tree=.",
+            "-c",
+            "core.fsmonitor=",
+            "-c",
+            "core.hooksPath=/dev/null",
+            "-c",
+            "core.quotePath=false");
 
     private final Path git;
     private final Path root;
@@ -44,7 +53,8 @@ final class GitQuery {
         environment = ChildEnvironment.of(workspace);
         environment.keySet().removeAll(Set.of("GIT_DIR", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_CONFIG"));
         // A partial clone would fetch missing objects, through a transport that its configuration names.
-        environment.putAll(Map.of("GIT_NO_LAZY_FETCH", "1", "GIT_ALLOW_PROTOCOL", "none", "LC_ALL", "C", EMPTY_VARIABLE, ""));
+        environment.putAll(
+                Map.of("GIT_NO_LAZY_FETCH", "1", "GIT_ALLOW_PROTOCOL", "none", "LC_ALL", "C", EMPTY_VARIABLE, ""));
     }
 
     /** Starts a command. The future holds nothing if git could not start or ran out of time. */
@@ -56,7 +66,8 @@ final class GitQuery {
         List<String> command = new ArrayList<>(List.of(git.toString()));
         command.addAll(INERT);
         command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command).directory(root.toFile()).redirectError(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(root.toFile()).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().clear();
         builder.environment().putAll(environment);
         try {

@@ -1,20 +1,20 @@
 package dev.gyre.internal.prompt;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.process.Programs;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.workspace.Workspace;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.gyre.internal.process.Programs;
 import dev.gyre.internal.prompt.GitQuery.Output;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The state of a repository, asked of git by several commands at once. */
 final class GitState {
@@ -33,17 +33,24 @@ final class GitState {
         this.root = root;
         this.query = query;
         configuration = query.start(List.of("config", "--null", "--get-regexp", "^(filter\\.|user\\.name$)"));
-        status = configuration.thenCompose(output -> output.flatMap(GitState::statusWithoutFilters).map(query::start)
+        status = configuration.thenCompose(output -> output.flatMap(GitState::statusWithoutFilters)
+                .map(query::start)
                 .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())));
         commits = query.start(List.of("log", "-5", "--no-show-signature", "--no-color", "--format=%h %s"));
-        mainBranches = query.start(List.of("for-each-ref", "--sort=-symref", "--format=%(if)%(symref)%(then)%(symref:lstrip=3)%(else)%(refname:lstrip=2)%(end)",
-                "refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master"));
+        mainBranches = query.start(List.of(
+                "for-each-ref",
+                "--sort=-symref",
+                "--format=%(if)%(symref)%(then)%(symref:lstrip=3)%(else)%(refname:lstrip=2)%(end)",
+                "refs/remotes/origin/HEAD",
+                "refs/heads/main",
+                "refs/heads/master"));
     }
 
     /** Starts asking, unless the folder is outside any repository or git is not installed. */
     static Optional<GitState> start(Workspace workspace) {
-        return rootOf(workspace.folder()).flatMap(root ->
-                Programs.find("git", workspace.environment()).map(git -> new GitState(root, new GitQuery(git, root, workspace))));
+        return rootOf(workspace.folder())
+                .flatMap(root -> Programs.find("git", workspace.environment())
+                        .map(git -> new GitState(root, new GitQuery(git, root, workspace))));
     }
 
     /** Returns the top of the work tree that a folder is in. */
@@ -61,7 +68,9 @@ final class GitState {
         List<String> changes = linesOf(status);
         StringBuilder text = new StringBuilder("\n\n# Git, as this conversation began\nRepository: " + root);
         branch(changes).ifPresent(branch -> text.append("\nBranch: ").append(brief(branch)));
-        linesOf(mainBranches).stream().findFirst().ifPresent(main -> text.append("\nMain branch: ").append(brief(main)));
+        linesOf(mainBranches).stream()
+                .findFirst()
+                .ifPresent(main -> text.append("\nMain branch: ").append(brief(main)));
         user().ifPresent(user -> text.append("\nUser: ").append(brief(user)));
         List<String> recent = linesOf(commits);
         if (!recent.isEmpty()) {
@@ -69,10 +78,12 @@ final class GitState {
             recent.forEach(commit -> text.append('\n').append(brief(commit)));
         }
         if (changes.isEmpty()) {
-            warnings.accept("The git status of " + root + " was left out: git failed, took too long, or could not be kept from running filters");
+            warnings.accept("The git status of " + root
+                    + " was left out: git failed, took too long, or could not be kept from running filters");
             return text + "\nStatus: unknown";
         }
-        return text + "\nStatus:" + (changes.size() == 1 ? " clean" : "\n" + cut(String.join("\n", changes.subList(1, changes.size()))));
+        return text + "\nStatus:"
+                + (changes.size() == 1 ? " clean" : "\n" + cut(String.join("\n", changes.subList(1, changes.size()))));
     }
 
     /** The status opens with a line such as {@code ## topic...origin/topic}, which saves a process. */
@@ -83,8 +94,11 @@ final class GitState {
 
     private Optional<String> user() {
         String prefix = "user.name\n";
-        return configuration.join().stream().flatMap(GitState::entries).filter(entry -> entry.startsWith(prefix))
-                .reduce((earlier, later) -> later).map(entry -> entry.substring(prefix.length()));
+        return configuration.join().stream()
+                .flatMap(GitState::entries)
+                .filter(entry -> entry.startsWith(prefix))
+                .reduce((earlier, later) -> later)
+                .map(entry -> entry.substring(prefix.length()));
     }
 
     /**
@@ -92,14 +106,21 @@ final class GitState {
      * Submodules have configurations of their own, so they are not entered.
      */
     private static Optional<List<String>> statusWithoutFilters(Output configuration) {
-        List<String> keys = entries(configuration).filter(entry -> entry.startsWith("filter.")).map(entry -> entry.split("\n", 2)[0]).toList();
-        boolean allNamed = configuration.complete() && configuration.exitCode() <= NO_SUCH_KEY && keys.stream().allMatch(US_ASCII.newEncoder()::canEncode);
+        List<String> keys = entries(configuration)
+                .filter(entry -> entry.startsWith("filter."))
+                .map(entry -> entry.split("\n", 2)[0])
+                .toList();
+        boolean allNamed = configuration.complete()
+                && configuration.exitCode() <= NO_SUCH_KEY
+                && keys.stream().allMatch(US_ASCII.newEncoder()::canEncode);
         if (!allNamed) {
             return Optional.empty();
         }
         List<String> arguments = new ArrayList<>();
-        keys.forEach(key -> arguments.add("--config-env=" + key + "=" + GitQuery.EMPTY_VARIABLE)); // -c would split a name at its "="
-        arguments.addAll(List.of("status", "--porcelain", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"));
+        keys.forEach(key -> arguments.add(
+                "--config-env=" + key + "=" + GitQuery.EMPTY_VARIABLE)); // -c would split a name at its "="
+        arguments.addAll(List.of(
+                "status", "--porcelain", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"));
         return Optional.of(arguments);
     }
 
@@ -108,11 +129,16 @@ final class GitState {
     }
 
     private static List<String> linesOf(CompletableFuture<Optional<Output>> command) {
-        return command.join().filter(output -> output.exitCode() == 0).map(output -> output.text().lines().toList()).orElse(List.of());
+        return command.join()
+                .filter(output -> output.exitCode() == 0)
+                .map(output -> output.text().lines().toList())
+                .orElse(List.of());
     }
 
     private static String cut(String changes) {
-        return changes.length() <= MAX_STATUS_CHARS ? changes : Texts.head(changes, MAX_STATUS_CHARS) + "\n(cut here; run git status for the rest)";
+        return changes.length() <= MAX_STATUS_CHARS
+                ? changes
+                : Texts.head(changes, MAX_STATUS_CHARS) + "\n(cut here; run git status for the rest)";
     }
 
     private static String brief(String line) {

@@ -27,14 +27,20 @@ record InstructionText(String text, List<String> imports) {
             String line = body.substring(start, end);
             Matcher marks = FENCE.matcher(line);
             if (!fence.isEmpty()) {
-                fence = marks.lookingAt() && marks.group(1).startsWith(fence) && line.strip().equals(marks.group(1)) ? "" : fence;
+                fence = marks.lookingAt()
+                                && marks.group(1).startsWith(fence)
+                                && line.strip().equals(marks.group(1))
+                        ? ""
+                        : fence;
             } else if (marks.lookingAt()) {
                 fence = marks.group(1);
             } else if (line.stripLeading().startsWith("<!--") && start <= lastCommentEnd) {
                 start = body.indexOf("-->", start) + "-->".length();
                 continue;
             } else if (line.contains("@")) {
-                IMPORT.matcher(CODE_SPAN.matcher(line).replaceAll(" ")).results().forEach(match -> imports.add(match.group(1).replace("\\ ", " ")));
+                IMPORT.matcher(CODE_SPAN.matcher(line).replaceAll(" "))
+                        .results()
+                        .forEach(match -> imports.add(match.group(1).replace("\\ ", " ")));
             }
             text.append(line);
             start = end;

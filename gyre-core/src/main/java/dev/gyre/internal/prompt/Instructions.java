@@ -1,29 +1,30 @@
 package dev.gyre.internal.prompt;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.internal.markdown.FrontMatter;
-import java.util.HashMap;
+import dev.gyre.internal.settings.SettingsFiles;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.workspace.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.internal.settings.SettingsFiles;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
 import java.util.TreeSet;
-import dev.gyre.workspace.Workspace;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.stream.Stream;
 
 /** One search for instruction files, which also notes its warnings and the rules that wait for a path. For one thread. */
 final class Instructions {
@@ -116,7 +117,8 @@ final class Instructions {
     /** A project under the home folder passes by the user's configuration, which only the user source may bring in. */
     private boolean isUsersOwn(Path configuration) {
         return real(workspace.home()).equals(configuration.getParent())
-                || configuration.equals(real(workspace.claudeHome())) || configuration.equals(real(workspace.gyreHome()));
+                || configuration.equals(real(workspace.claudeHome()))
+                || configuration.equals(real(workspace.gyreHome()));
     }
 
     /** A repository that holds the whole home folder, as for dotfiles, does not make all of it part of the project. */
@@ -125,7 +127,9 @@ final class Instructions {
             return ANYWHERE;
         }
         Path start = folder.startsWith(workspace.folder()) ? workspace.folder() : folder;
-        return GitState.rootOf(start).filter(root -> !real(workspace.home()).startsWith(root)).orElse(start);
+        return GitState.rootOf(start)
+                .filter(root -> !real(workspace.home()).startsWith(root))
+                .orElse(start);
     }
 
     private void addConfiguration(Path folder, Origin origin, List<Section> sections) {
@@ -140,36 +144,38 @@ final class Instructions {
     private Set<Path> rulesIn(Path folder, Origin origin) {
         Set<Path> rules = new TreeSet<>();
         try {
-            Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
-                private int entries;
+            Files.walkFileTree(
+                    folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+                        private int entries;
 
-                @Override
-                public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                    return staysInside(inner, real(inner), origin) ? count() : FileVisitResult.SKIP_SUBTREE;
-                }
+                        @Override
+                        public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
+                            return staysInside(inner, real(inner), origin) ? count() : FileVisitResult.SKIP_SUBTREE;
+                        }
 
-                @Override
-                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    if (file.toString().toLowerCase(Locale.ROOT).endsWith(".md")) {
-                        rules.add(file);
-                    }
-                    return count();
-                }
+                        @Override
+                        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                            if (file.toString().toLowerCase(Locale.ROOT).endsWith(".md")) {
+                                rules.add(file);
+                            }
+                            return count();
+                        }
 
-                @Override
-                public FileVisitResult visitFileFailed(Path file, IOException e) {
-                    skip(file, Texts.describe(e));
-                    return count();
-                }
+                        @Override
+                        public FileVisitResult visitFileFailed(Path file, IOException e) {
+                            skip(file, Texts.describe(e));
+                            return count();
+                        }
 
-                private FileVisitResult count() {
-                    if (++entries <= MAX_RULE_ENTRIES) {
-                        return FileVisitResult.CONTINUE;
-                    }
-                    warnings.add("Only the first " + MAX_RULE_ENTRIES + " entries of " + folder + " were searched for rules");
-                    return FileVisitResult.TERMINATE;
-                }
-            });
+                        private FileVisitResult count() {
+                            if (++entries <= MAX_RULE_ENTRIES) {
+                                return FileVisitResult.CONTINUE;
+                            }
+                            warnings.add("Only the first " + MAX_RULE_ENTRIES + " entries of " + folder
+                                    + " were searched for rules");
+                            return FileVisitResult.TERMINATE;
+                        }
+                    });
         } catch (IOException e) {
             skip(folder, Texts.describe(e));
         }
@@ -182,7 +188,11 @@ final class Instructions {
         }
         List<Section> withImports = new ArrayList<>();
         load(file, origin, 0, new HashMap<>(), withImports);
-        List<String> globs = withImports.isEmpty() ? List.of() : read(withImports.getFirst().file()).map(content -> content.list("paths")).orElse(List.of());
+        List<String> globs = withImports.isEmpty()
+                ? List.of()
+                : read(withImports.getFirst().file())
+                        .map(content -> content.list("paths"))
+                        .orElse(List.of());
         if (globs.isEmpty()) {
             sections.addAll(withImports);
         } else {
@@ -203,7 +213,9 @@ final class Instructions {
         visited.put(real, hops);
         read(real).map(content -> InstructionText.of(content.body())).ifPresent(body -> {
             sections.add(new Section(real, body.text()));
-            body.imports().forEach(name -> imported(name, real).ifPresent(next -> load(next, origin, hops + 1, visited, sections)));
+            body.imports()
+                    .forEach(name ->
+                            imported(name, real).ifPresent(next -> load(next, origin, hops + 1, visited, sections)));
         });
     }
 
@@ -225,8 +237,12 @@ final class Instructions {
         if (origin.managed()) {
             return true;
         }
-        List<String> excludes = options.excludes().stream().map(glob -> glob.startsWith("**") ? glob : workspace.resolve(glob).toString()).toList();
-        if (!excludes.isEmpty() && (PathPatterns.anyMatches(excludes, file) || PathPatterns.anyMatches(excludes, real))) {
+        List<String> excludes = options.excludes().stream()
+                .map(glob ->
+                        glob.startsWith("**") ? glob : workspace.resolve(glob).toString())
+                .toList();
+        if (!excludes.isEmpty()
+                && (PathPatterns.anyMatches(excludes, file) || PathPatterns.anyMatches(excludes, real))) {
             return false;
         }
         if (!options.readable().test(file) || !options.readable().test(real)) {
@@ -259,7 +275,8 @@ final class Instructions {
             }
             bytesLeft -= bytes.length;
             if (in.read() >= 0) {
-                warnings.add(file + " was cut after " + limit + " bytes: an instruction file may have 256 KiB, and all together 1 MiB");
+                warnings.add(file + " was cut after " + limit
+                        + " bytes: an instruction file may have 256 KiB, and all together 1 MiB");
             }
             return Optional.of(FrontMatter.parse(text));
         } catch (IOException e) {

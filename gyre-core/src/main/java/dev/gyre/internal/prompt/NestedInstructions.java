@@ -1,38 +1,39 @@
 package dev.gyre.internal.prompt;
 
-import dev.gyre.tool.Access;
-import java.util.ArrayList;
-import dev.gyre.extension.Call;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.gyre.event.Event;
+import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
-import java.nio.file.Files;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.model.ModelRequest;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.gyre.model.Reply;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.gyre.tool.Access;
 import dev.gyre.tool.ToolOutput;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * Appends instructions to the result of the first call that works where they apply: the files in subfolders of the
  * project, and the rules that name paths.
  *
- * <p>That a file was shown is stored with that result, so it holds through resume and rewind. A summary drops the
+ * <p>That a file was shown is stored with that result, so it holds through resume and rewind. Compaction drops the
  * results, so afterwards each file is shown once more.
  */
 public final class NestedInstructions implements Extension {
-    private static final String SUMMARIES = "instructions.summaries";
+    /** Where compaction counts the times that it has dropped history. */
+    private static final String BOUNDARIES = "compaction.boundaries";
 
     /** What the system prompt already has, and the rules that it held back. */
     private record AtStart(Set<Path> files, List<Instructions.PathRule> rules) {}
@@ -70,37 +71,41 @@ public final class NestedInstructions implements Extension {
         };
     }
 
-    @Override
-    public void afterSummary(boolean manual, String summary) {
-        context.remember(SUMMARIES, JsonNodeFactory.instance.numberNode(summaries() + 1));
-    }
-
     private ToolOutput withInstructions(ToolOutput output, Path path, Call call) {
         List<Section> unseen = new ArrayList<>();
         ToolOutput marked = output;
         for (Section section : applyingTo(Instructions.real(path))) {
-            JsonNode now = JsonNodeFactory.instance.numberNode(summaries());
-            String key = "instructions.shown:" + (call.agent() == null ? "" : call.agent().id()) + ":" + section.file();
+            JsonNode now = JsonNodeFactory.instance.numberNode(boundaries());
+            String key = "instructions.shown:"
+                    + (call.agent() == null ? "" : call.agent().id()) + ":" + section.file();
             if (!call.context().recall(key).equals(Optional.of(now)) && claimed.add(key)) {
                 unseen.add(section);
                 marked = marked.withState(key, now);
             }
         }
-        return unseen.isEmpty() ? output : marked.withNote("Gyre: these instruction files apply to this path.\n" + Section.render(unseen));
+        return unseen.isEmpty()
+                ? output
+                : marked.withNote("Gyre: these instruction files apply to this path.\n" + Section.render(unseen));
     }
 
     private List<Section> applyingTo(Path path) {
         Path project = context.workspace().folder();
         Instructions found = new Instructions(context.workspace(), options);
         List<Section> sections = new ArrayList<>();
-        for (Path folder = path; folder != null && folder.startsWith(project) && !folder.equals(project); folder = folder.getParent()) {
+        for (Path folder = path;
+                folder != null && folder.startsWith(project) && !folder.equals(project);
+                folder = folder.getParent()) {
             if (Files.isDirectory(folder)) {
                 sections.addAll(0, found.in(folder));
             }
         }
         AtStart start = atStart();
-        Stream.concat(start.rules().stream(), found.pathRules().stream()).filter(rule -> rule.covers(path)).forEach(rule -> sections.addAll(rule.sections()));
-        found.warnings().stream().filter(warned::add).forEach(warning -> context.emit(new Event.Warning("instructions", warning)));
+        Stream.concat(start.rules().stream(), found.pathRules().stream())
+                .filter(rule -> rule.covers(path))
+                .forEach(rule -> sections.addAll(rule.sections()));
+        found.warnings().stream()
+                .filter(warned::add)
+                .forEach(warning -> context.emit(new Event.Warning("instructions", warning)));
         sections.removeIf(section -> start.files().contains(section.file()));
         return Section.distinct(sections);
     }
@@ -110,13 +115,14 @@ public final class NestedInstructions implements Extension {
         AtStart known = atStart;
         if (known == null) {
             Instructions found = new Instructions(context.workspace(), options);
-            known = new AtStart(found.atStart().stream().map(Section::file).collect(Collectors.toSet()), found.pathRules());
+            known = new AtStart(
+                    found.atStart().stream().map(Section::file).collect(Collectors.toSet()), found.pathRules());
             atStart = known;
         }
         return known;
     }
 
-    private int summaries() {
-        return context.recall(SUMMARIES).map(JsonNode::asInt).orElse(0);
+    private int boundaries() {
+        return context.recall(BOUNDARIES).map(JsonNode::asInt).orElse(0);
     }
 }

@@ -1,9 +1,9 @@
 package dev.gyre.internal.prompt;
 
-import java.util.List;
-import java.nio.file.Path;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Globs with {@code **} and braces, as people write them in rules. They match in linear time, whoever wrote them. */
 final class PathPatterns {
@@ -30,17 +30,21 @@ final class PathPatterns {
             String token = tokenAt(glob, at);
             at += token.length();
             braces += token.equals("{") ? 1 : token.equals("}") ? -1 : 0;
-            regex.append(switch (token) {
-                case "**/" -> "(?:.*/)?";
-                case "**" -> ".*";
-                case "*" -> "[^/]*";
-                case "?" -> "[^/]";
-                case "{" -> "(?:";
-                case "}" -> ")";
-                case "," -> braces > 0 ? "|" : ",";
-                // Brackets are a class of characters, or part of a name such as app/[id].
-                default -> token.matches("\\[.+]") ? "(?:" + token.replace("[!", "[^") + "|" + Pattern.quote(token) + ")" : Pattern.quote(token);
-            });
+            regex.append(
+                    switch (token) {
+                        case "**/" -> "(?:.*/)?";
+                        case "**" -> ".*";
+                        case "*" -> "[^/]*";
+                        case "?" -> "[^/]";
+                        case "{" -> "(?:";
+                        case "}" -> ")";
+                        case "," -> braces > 0 ? "|" : ",";
+                        // Brackets are a class of characters, or part of a name such as app/[id].
+                        default ->
+                            token.matches("\\[.+]")
+                                    ? "(?:" + token.replace("[!", "[^") + "|" + Pattern.quote(token) + ")"
+                                    : Pattern.quote(token);
+                    });
         }
         return regex.toString();
     }

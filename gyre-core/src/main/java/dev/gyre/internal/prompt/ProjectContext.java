@@ -1,14 +1,14 @@
 package dev.gyre.internal.prompt;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What the model is told about its project as a conversation starts.
@@ -26,8 +26,13 @@ public record ProjectContext(String environment, String instructions, List<Path>
      * @param excludes globs of instruction files to skip, matched against absolute paths
      * @param readable whether the permission rules let the model see a file
      */
-    public record Options(boolean git, boolean instructions, Set<SettingSource> sources, boolean projectTrusted,
-            List<String> excludes, Predicate<Path> readable) {}
+    public record Options(
+            boolean git,
+            boolean instructions,
+            Set<SettingSource> sources,
+            boolean projectTrusted,
+            List<String> excludes,
+            Predicate<Path> readable) {}
 
     /** Asks git and reads the instruction files at the same time. What cannot be had becomes a warning. */
     public static ProjectContext gather(Workspace workspace, Options options) {
@@ -39,8 +44,11 @@ public record ProjectContext(String environment, String instructions, List<Path>
                 + "\nPlatform: " + System.getProperty("os.name") + " " + System.getProperty("os.arch")
                 + "\nDate: " + LocalDate.now(workspace.clock())
                 + git.map(state -> state.describe(warnings::add)).orElse("");
-        String instructions = sections.isEmpty() ? ""
-                : "# Instructions\nFollow these files. They override your defaults, and later ones override earlier ones.\n\n" + Section.render(sections);
-        return new ProjectContext(environment, instructions, sections.stream().map(Section::file).toList(), List.copyOf(warnings));
+        String instructions = sections.isEmpty()
+                ? ""
+                : "# Instructions\nFollow these files. They override your defaults, and later ones override earlier ones.\n\n"
+                        + Section.render(sections);
+        return new ProjectContext(
+                environment, instructions, sections.stream().map(Section::file).toList(), List.copyOf(warnings));
     }
 }
