@@ -1,0 +1,15 @@
+package dev.gyre.internal.mcp.client;
+
+import dev.gyre.internal.support.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+
+/**
+ * What a server says of itself and offers, as it sent it.
+ *
+ * @param info its name and version
+ * @param warnings about lists that could not be had
+ */
+public record Catalog(JsonNode info, String instructions, boolean hasResources, List<JsonNode> tools, List<JsonNode> prompts, List<String> warnings) {
+    static final Catalog EMPTY = new Catalog(Json.object(), "", false, List.of(), List.of(), List.of());
+}

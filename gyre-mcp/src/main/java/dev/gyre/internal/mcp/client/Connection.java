@@ -1,0 +1,162 @@
+package dev.gyre.internal.mcp.client;
+
+import dev.gyre.internal.mcp.wire.Caller;
+import dev.gyre.internal.mcp.config.Definition;
+import java.time.Duration;
+import dev.gyre.error.GyreException;
+import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.mcp.config.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.internal.mcp.wire.RequestFailure;
+import dev.gyre.internal.support.Texts;
+import java.util.function.UnaryOperator;
+import dev.gyre.workspace.Workspace;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * A server, through all its restarts. Thread-safe, so many conversations can share one.
+ *
+ * <p>A call is sent once. If the server is lost meanwhile the call fails, and the next one starts the server again.
+ */
+public final class Connection implements AutoCloseable {
+    private final Definition definition;
+    private final Workspace workspace;
+    private final Limits limits;
+    private final @Nullable UnaryOperator<JsonNode> elicitor;
+    private final ReentrantLock changing = new ReentrantLock();
+    private volatile @Nullable Attempt attempt;
+    private boolean closed;
+
+    /**
+     * Makes a connection that is not started yet.
+     *
+     * @param elicitor for questions that belong to no call, or null if the server should ask none at all
+     */
+    public Connection(Definition definition, Workspace workspace, @Nullable UnaryOperator<JsonNode> elicitor) {
+        this.definition = definition;
+        this.workspace = workspace;
+        this.limits = Limits.of(workspace);
+        this.elicitor = elicitor;
+    }
+
+    public Definition definition() {
+        return definition;
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    public Standing standing() {
+        Attempt current = attempt;
+        return current == null ? Standing.DISABLED : current.standing();
+    }
+
+    /** Stops the server if it runs, and starts it in the background. */
+    public void start() {
+        changing.lock();
+        try {
+            Catalog known = standing().catalog();
+            Optional.ofNullable(attempt).ifPresent(Attempt::close);
+            if (!closed) {
+                Attempt next = new Attempt(definition.address(), workspace, limits.start(), elicitor, known);
+                attempt = next;
+                Thread.startVirtualThread(next::run);
+            }
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    public void stop() {
+        changing.lock();
+        try {
+            Attempt last = attempt;
+            attempt = null;
+            Optional.ofNullable(last).ifPresent(Attempt::close);
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    /** Waits until it has connected or failed, or the deadline has passed. An interrupt is kept for the caller. */
+    public void awaitStart(Deadline deadline) {
+        Attempt current = attempt;
+        try {
+            if (current != null) {
+                current.awaitSettled(deadline);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Waits until it has connected or failed, which its own limit bounds. */
+    public void awaitStart() {
+        awaitStart(Deadline.in(Limits.LONGEST_CALL));
+    }
+
+    /** Returns a request's result, or throws a {@link GyreException} that names the server. */
+    public JsonNode request(String method, ObjectNode params, Caller caller) throws InterruptedException {
+        try {
+            Attempt current = running();
+            JsonNode result = current.dialogue().request(method, params, silence(), caller);
+            current.catchUp();
+            return result;
+        } catch (GyreException e) {
+            boolean unknown = e instanceof RequestFailure failure
+                    && (failure.kind() == RequestFailure.Kind.BROKEN || failure.kind() == RequestFailure.Kind.TIMED_OUT);
+            throw new GyreException(about(Texts.describe(e)) + (unknown ? "\nThe call was not repeated. It may have taken effect." : ""), e);
+        }
+    }
+
+    /** Returns the items of all pages of a list. */
+    public List<JsonNode> list(String method, String field) throws InterruptedException {
+        try {
+            return running().dialogue().list(method, field, Deadline.in(silence()));
+        } catch (GyreException e) {
+            throw new GyreException(about(Texts.describe(e)), e);
+        }
+    }
+
+    /** Takes a message that a hosted server sent by itself. */
+    public void receive(JsonNode message) {
+        Optional.ofNullable(attempt).ifPresent(current -> current.receive(message));
+    }
+
+    /** Puts the server's name before a sentence about it. */
+    public String about(String sentence) {
+        return "MCP server \"" + definition.name() + "\": " + sentence;
+    }
+
+    @Override
+    public void close() {
+        changing.lock();
+        try {
+            closed = true;
+            stop();
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    private Duration silence() {
+        return requireNonNullElse(definition.timeout(), limits.silence());
+    }
+
+    private Attempt running() {
+        changing.lock();
+        try {
+            if (!standing().error().isEmpty()) {
+                start();
+            }
+            return Optional.ofNullable(attempt).orElseThrow(() -> new GyreException("It is switched off."));
+        } finally {
+            changing.unlock();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.gyre.internal.mcp.offer;
+
+import dev.gyre.tool.Access;
+import dev.gyre.tool.Action;
+import java.time.Duration;
+import dev.gyre.internal.mcp.config.Limits;
+import tools.jackson.databind.node.ObjectNode;
+import dev.gyre.tool.Tool;
+import dev.gyre.tool.ToolContext;
+import dev.gyre.tool.ToolOutput;
+import dev.gyre.message.ToolSpec;
+
+/** A tool that a server carries out. What a server says of its own harmlessness is not taken on trust. */
+record ServerTool(ToolSpec spec, Server server, Work work) implements Tool {
+
+    /** Carries out a call. */
+    @FunctionalInterface
+    interface Work {
+        ToolOutput run(ObjectNode input, ToolContext context) throws InterruptedException;
+    }
+
+    @Override
+    public Action prepare(ObjectNode input, ToolContext context) {
+        return new Action(Access.UNKNOWN, () -> work.run(input, context));
+    }
+
+    @Override
+    public int maxResultSizeChars() {
+        return server.connection().limits().resultChars();
+    }
+
+    @Override
+    public Duration timeout() {
+        return Limits.LONGEST_CALL;
+    }
+
+    ServerTool deferred() {
+        return new ServerTool(new ToolSpec(spec.name(), spec.description(), spec.inputSchema(), true), server, work);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.gyre.mcp;
+
+import java.util.ArrayList;
+import dev.gyre.internal.mcp.config.ConfigFiles;
+import dev.gyre.internal.mcp.config.Definition;
+import dev.gyre.internal.mcp.config.Entry;
+import dev.gyre.event.Event;
+import dev.gyre.extension.Extension;
+import dev.gyre.extension.ExtensionContext;
+import java.nio.file.Files;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.settings.JsonFiles;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.gyre.internal.mcp.config.Scope;
+import java.util.Set;
+import dev.gyre.permission.SettingSource;
+
+/**
+ * Connects conversations to MCP servers. Immutable: one can serve many engines, each of which starts its own servers
+ * as it opens, and ends them as it closes.
+ *
+ * {@snippet :
+ * Mcp mcp = Mcp.builder().server("docs", McpServer.stdio("docs-server", "--quiet")).build();
+ * QueryEngine engine = gyre.engine(repo).extension(mcp).allow("mcp__docs").open();
+ * }
+ */
+public final class Mcp implements Extension.Factory {
+    private final Map<String, McpServer> servers;
+    private final List<McpClient> shared;
+    private final boolean strict;
+    private final Elicitation.@Nullable Callback elicitation;
+
+    private Mcp(Builder builder) {
+        this.servers = new LinkedHashMap<>(builder.servers);
+        this.shared = List.copyOf(builder.shared);
+        this.strict = builder.strict;
+        this.elicitation = builder.elicitation;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public Extension create(ExtensionContext context) {
+        Map<String, Definition> definitions = strict ? new LinkedHashMap<>() : configured(context);
+        for (Map.Entry<String, McpServer> server : servers.entrySet()) {
+            definitions.put(server.getKey(), server.getValue().define(server.getKey(), context.workspace().environment()));
+        }
+        McpExtension extension = new McpExtension(context, elicitation);
+        for (McpClient client : shared) {
+            definitions.remove(client.connection().definition().name());
+            extension.share(client.connection());
+        }
+        for (Definition definition : definitions.values()) {
+            extension.start(definition);
+        }
+        return extension;
+    }
+
+    private static Map<String, Definition> configured(ExtensionContext context) {
+        ConfigFiles files = new ConfigFiles(context.workspace());
+        Set<SettingSource> sources = context.settingSources();
+        Map<String, Definition> found = new LinkedHashMap<>();
+        if (sources.contains(SettingSource.USER)) {
+            found.putAll(files.read(Scope.USER));
+        }
+        if (sources.contains(SettingSource.PROJECT)) {
+            for (Definition server : files.read(Scope.PROJECT).values()) {
+                if (context.projectTrusted() && !ConfigFiles.isBlocked(server.name(), context.settings())) {
+                    found.put(server.name(), server);
+                }
+            }
+        }
+        if (sources.contains(SettingSource.LOCAL)) {
+            found.putAll(files.read(Scope.LOCAL));
+        }
+        for (String problem : files.problems()) {
+            context.emit(new Event.Warning("mcp", "No MCP servers were taken from one file. " + problem));
+        }
+        return found;
+    }
+
+    /** Collects servers. Of two with one name the later counts, and any beats one from the configuration files. */
+    public static final class Builder {
+        private final Map<String, McpServer> servers = new LinkedHashMap<>();
+        private final List<McpClient> shared = new ArrayList<>();
+        private boolean strict;
+        private Elicitation.@Nullable Callback elicitation;
+
+        private Builder() {}
+
+        public Builder server(String name, McpServer server) {
+            servers.put(name, server);
+            return this;
+        }
+
+        /** Adds the servers in text of the form {@code {"mcpServers": {...}}}. */
+        public Builder config(String json) {
+            String source = "The MCP configuration";
+            return config(JsonFiles.parse(json, source), source);
+        }
+
+        /** Adds the servers in a file of the form of {@code .mcp.json}, which is read now. */
+        public Builder config(Path file) {
+            if (!Files.exists(file)) {
+                throw new GyreException("The MCP configuration " + file + " does not exist.");
+            }
+            return config(JsonFiles.read(file), file.toString());
+        }
+
+        private Builder config(JsonNode json, String source) {
+            Entry.requiredIn(json, source).forEach((name, entry) -> server(name, McpServer.of(entry)));
+            return this;
+        }
+
+        /** Adds a server that is connected already. */
+        public Builder shared(McpClient client) {
+            shared.add(client);
+            return this;
+        }
+
+        /** Ignores the configuration files. Otherwise those of the engine's setting sources are read. */
+        public Builder strict(boolean on) {
+            strict = on;
+            return this;
+        }
+
+        /** Lets servers ask the user questions. */
+        public Builder elicitation(Elicitation.Callback callback) {
+            elicitation = callback;
+            return this;
+        }
+
+        public Mcp build() {
+            return new Mcp(this);
+        }
+    }
+}
