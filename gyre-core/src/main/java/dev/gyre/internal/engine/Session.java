@@ -79,6 +79,7 @@ public final class Session implements AutoCloseable {
         Features.install(this);
         events.observeWith(extensions::observe);
         Journals.acknowledgeDamage(journal, events::emit);
+        ToolChoice.warnOfUnknown(this);
         if (!settings.ignored().isEmpty()) {
             events.emit(new Event.Warning(
                     "untrusted_project",

@@ -1,5 +1,8 @@
 package dev.gyre.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.event.Event;
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.support.Json;
 import dev.gyre.permission.Behavior;
@@ -8,6 +11,7 @@ import dev.gyre.tool.Tool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Decides which tools the model is offered. */
 final class ToolChoice {
@@ -30,6 +34,19 @@ final class ToolChoice {
             "Agent");
 
     private ToolChoice() {}
+
+    /** Warns of chosen tools that do not exist. That is no error, as a host may name tools that only other agents have. */
+    static void warnOfUnknown(Session session) {
+        for (String name : requireNonNullElse(session.options().builtInTools, Set.<String>of())) {
+            if (!BUILT_IN.contains(name) && !name.equals("Task")) {
+                session.events()
+                        .emit(new Event.Warning(
+                                "tools",
+                                "Gyre has no built-in tool named " + name + ". It has: "
+                                        + String.join(", ", new TreeSet<>(BUILT_IN)) + "."));
+            }
+        }
+    }
 
     /** Returns a new list of the main agent's tools. */
     static List<Tool> ofMainAgent(Session session) {
@@ -62,6 +79,9 @@ final class ToolChoice {
 
     private static boolean isChosen(Session session, String name) {
         Set<String> chosen = session.options().builtInTools;
-        return chosen == null || !BUILT_IN.contains(name) || chosen.contains(name);
+        return chosen == null
+                || !BUILT_IN.contains(name)
+                || chosen.contains(name)
+                || (name.equals(AgentTool.NAME) && chosen.contains("Task"));
     }
 }
