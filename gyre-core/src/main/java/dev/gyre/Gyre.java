@@ -1,5 +1,6 @@
 package dev.gyre;
 
+import dev.gyre.transcript.Sessions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.internal.engine.Engine;
@@ -67,6 +68,11 @@ public final class Gyre implements AutoCloseable {
 
     public SessionStore store() {
         return shared.store();
+    }
+
+    /** Lists, exports and tidies the stored sessions. */
+    public Sessions sessions() {
+        return new Sessions(store());
     }
 
     /** Returns the folder in which Gyre keeps its own data. */

@@ -1,5 +1,10 @@
 package dev.gyre;
 
+import dev.gyre.undo.Checkpoint;
+import dev.gyre.internal.undo.Checkpoints;
+import dev.gyre.undo.FileRewind;
+import dev.gyre.undo.Rewind;
+import dev.gyre.undo.TurnChanges;
 import dev.gyre.agent.AgentDefinition;
 import dev.gyre.cost.Bill;
 import dev.gyre.event.Turn;
@@ -137,6 +142,25 @@ public final class QueryEngine implements AutoCloseable {
         return conversation().bill();
     }
 
+    /** Lists the user messages, oldest first, as points to {@link #rewind} to. */
+    public List<Checkpoint> checkpoints() {
+        return undo().checkpoints();
+    }
+
+    /** Returns the files and lines that Gyre changed after each user message. */
+    public List<TurnChanges> changes() {
+        return undo().changes();
+    }
+
+    /**
+     * Takes the files, the conversation or both back to just before a user message.
+     *
+     * @throws IllegalStateException if a turn is running
+     */
+    public FileRewind rewind(Rewind request) {
+        return engine.whileIdle(session -> undo().rewind(request, session.journal()));
+    }
+
     /** Returns the slash commands. */
     public List<Command> commands() {
         return engine.commands();
@@ -163,6 +187,10 @@ public final class QueryEngine implements AutoCloseable {
         try (engine) {
             onClose.accept(this);
         }
+    }
+
+    private Checkpoints undo() {
+        return extension(Checkpoints.class).orElseThrow();
     }
 
     private Conversation conversation() {

@@ -1,5 +1,6 @@
 package dev.gyre.internal.engine;
 
+import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.hook.Hooks;
@@ -24,5 +25,6 @@ final class Features {
         }
         extensions.add(new Subagents(session, context));
         extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
+        extensions.add(new Checkpoints(context, path -> session.permissions().readable().test(path), () -> session.settings().merged()));
     }
 }
