@@ -1,6 +1,7 @@
 package dev.gyre;
 
 import dev.gyre.agent.AgentDefinition;
+import dev.gyre.compaction.ContextLayer;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.extension.Extension;
@@ -27,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -156,6 +158,12 @@ public final class EngineBuilder {
     /** Starts from the {@link QueryEngine#fileStates} of another engine, so that those files can be edited at once. */
     public EngineBuilder fileStates(List<FileState> files) {
         options.initialFiles = List.copyOf(files);
+        return this;
+    }
+
+    /** Replaces, adds to or reorders the layers that make the context smaller. The function gets the default ones. */
+    public EngineBuilder contextLayers(UnaryOperator<List<ContextLayer>> change) {
+        options.contextLayers = change;
         return this;
     }
 

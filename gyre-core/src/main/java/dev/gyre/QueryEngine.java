@@ -1,16 +1,13 @@
 package dev.gyre;
 
-import dev.gyre.undo.Checkpoint;
-import dev.gyre.internal.undo.Checkpoints;
-import dev.gyre.undo.FileRewind;
-import dev.gyre.undo.Rewind;
-import dev.gyre.undo.TurnChanges;
 import dev.gyre.agent.AgentDefinition;
+import dev.gyre.compaction.ContextUsage;
 import dev.gyre.cost.Bill;
 import dev.gyre.event.Turn;
 import dev.gyre.extension.Command;
 import dev.gyre.internal.engine.Engine;
 import dev.gyre.internal.journal.Conversation;
+import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
@@ -20,7 +17,12 @@ import dev.gyre.permission.Decision;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
 import dev.gyre.tool.FileState;
+import dev.gyre.undo.Checkpoint;
+import dev.gyre.undo.FileRewind;
+import dev.gyre.undo.Rewind;
+import dev.gyre.undo.TurnChanges;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -159,6 +161,16 @@ public final class QueryEngine implements AutoCloseable {
      */
     public FileRewind rewind(Rewind request) {
         return engine.whileIdle(session -> undo().rewind(request, session.journal()));
+    }
+
+    /** Returns the bill by what it paid for, such as replies, summaries, subagents and failed attempts. */
+    public Map<String, Bill> billByPurpose() {
+        return conversation().billByPurpose();
+    }
+
+    /** Returns what fills the model's window. The system prompt and the tools count from the first turn on. */
+    public ContextUsage contextUsage() {
+        return engine.session().contextUsage();
     }
 
     /** Returns the slash commands. */

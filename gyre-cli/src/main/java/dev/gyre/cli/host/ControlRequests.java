@@ -6,6 +6,7 @@ import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.model.Thinking;
 import dev.gyre.permission.PermissionMode;
+import dev.gyre.undo.Rewind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,17 @@ final class ControlRequests {
                 case "set_max_thinking_tokens" ->
                     done(id, () -> engine().setThinking(thinking(request.path("max_thinking_tokens"))));
                 case "stop_task" -> done(id, () -> stopTask(text(request, "task_id")));
+                case "get_context_usage" ->
+                    link.reply(
+                            id,
+                            HostReplies.contextUsage(
+                                    engine().contextUsage(), engine().model().name()));
+                case "rewind_files" ->
+                    later(
+                            id,
+                            () -> rewindFiles(
+                                    text(request, "user_message_id"),
+                                    request.path("dry_run").asBoolean(false)));
                 default ->
                     link.refuse(id, "Gyre does not support the control request " + request.path("subtype") + ".");
             }
@@ -84,6 +96,11 @@ final class ControlRequests {
         List<String> stillQueued = turns.waitingIds();
         turns.interrupt();
         return Json.object().set("still_queued", Json.strings(stillQueued)).set("cancelled", Json.strings(cancelled));
+    }
+
+    private ObjectNode rewindFiles(String messageId, boolean dryRun) {
+        Rewind files = Rewind.to(messageId).filesOnly();
+        return HostReplies.rewind(engine().rewind(dryRun ? files.preview() : files));
     }
 
     private void stopTask(String taskId) {

@@ -3,6 +3,8 @@ package dev.gyre.internal.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.extension.Command;
+import dev.gyre.internal.compaction.ContextCommands;
+import dev.gyre.internal.loop.OpenCalls;
 import dev.gyre.internal.support.Texts;
 import java.util.Collection;
 import java.util.Map;
@@ -30,6 +32,9 @@ final class BuiltInCommands {
             return "The conversation is cleared.";
         }));
         add.accept(local("model", "Show or change the model", "[name]", false, name -> model(session, name)));
+        ContextCommands.of(() -> session.turn().scope().compactor(), () -> OpenCalls.abandon(session.journal()))
+                .forEach(add);
+        UndoCommands.of(session).forEach(add);
         add.accept(PermissionsCommand.of(session.permissions()));
         add.accept(new Command(
                 "init",

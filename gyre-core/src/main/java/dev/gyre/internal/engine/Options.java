@@ -1,6 +1,7 @@
 package dev.gyre.internal.engine;
 
 import dev.gyre.agent.AgentDefinition;
+import dev.gyre.compaction.ContextLayer;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
 import dev.gyre.hook.Hook;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -63,6 +65,7 @@ public final class Options implements Cloneable {
     public @Nullable Set<String> builtInTools;
     public List<Extension.Factory> extensions = List.of();
     public List<Hook> hooks = List.of();
+    public UnaryOperator<List<ContextLayer>> contextLayers = UnaryOperator.identity();
     public List<AgentDefinition> agents = List.of();
     public @Nullable String mainAgent;
     public boolean coordinator;

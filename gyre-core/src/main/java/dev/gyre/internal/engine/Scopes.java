@@ -56,7 +56,9 @@ final class Scopes {
                 agent.extensions(),
                 agent.outlet()::emit,
                 cancellation,
-                session.settings().merged()));
+                session.settings().merged(),
+                session.workspace().clock(),
+                session.options().contextLayers));
         return new Scope(
                 agent.journal(),
                 requester,

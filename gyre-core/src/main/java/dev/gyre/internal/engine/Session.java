@@ -1,7 +1,9 @@
 package dev.gyre.internal.engine;
 
+import dev.gyre.compaction.ContextUsage;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
+import dev.gyre.internal.compaction.Compactor;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.journal.OutputFiles;
 import dev.gyre.internal.permission.Permissions;
@@ -106,6 +108,15 @@ public final class Session implements AutoCloseable {
 
     public <E> Optional<E> extension(Class<E> type) {
         return extensions.find(type);
+    }
+
+    public ContextUsage contextUsage() {
+        return Compactor.usage(
+                journal.conversation(),
+                models.current().info(),
+                engineSettings().maxTokens(),
+                settings.merged(),
+                options.contextLayers);
     }
 
     Shared shared() {
