@@ -1,18 +1,18 @@
 package dev.gyre.internal.file;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import dev.gyre.internal.support.Texts;
-import java.util.concurrent.ThreadLocalRandom;
 import static java.util.Objects.requireNonNull;
-import java.nio.ByteBuffer;
+
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Gives a file new content so that a process that dies on the way leaves the old content or the new. */
 public final class AtomicFiles {

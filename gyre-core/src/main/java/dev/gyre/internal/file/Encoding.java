@@ -1,17 +1,15 @@
 package dev.gyre.internal.file;
 
-import java.nio.charset.Charset;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.Optional;
 import java.io.Reader;
-import java.nio.charset.StandardCharsets;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /**
  * How a text file stores its characters. The charset is one that decodes the file without loss, so that text which is
@@ -65,7 +63,8 @@ public record Encoding(Charset charset, int markLength) {
         // Windows-1252 leaves five bytes undefined. Latin-1 holds them all.
         Charset windows = Charset.forName("windows-1252");
         return Optional.of(new Encoding(
-                decodes(windows, source) ? windows : StandardCharsets.ISO_8859_1, declared.get().markLength()));
+                decodes(windows, source) ? windows : StandardCharsets.ISO_8859_1,
+                declared.get().markLength()));
     }
 
     /** Returns whether even ASCII takes more than a byte. */

@@ -1,10 +1,10 @@
 package dev.gyre.internal.file;
 
+import dev.gyre.error.GyreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import dev.gyre.error.GyreException;
 import java.util.List;
 
 /**

@@ -1,14 +1,14 @@
 package dev.gyre.internal.file;
 
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
 import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.internal.support.Texts;
 
 /** The rules of git's ignore files that hold in one folder. Immutable: a folder's rules extend its parent's. */
 public final class IgnoreRules {

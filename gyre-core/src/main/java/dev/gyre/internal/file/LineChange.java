@@ -1,11 +1,11 @@
 package dev.gyre.internal.file;
 
-import java.util.concurrent.CancellationException;
+import com.github.difflib.algorithm.DiffAlgorithmListener;
+import com.github.difflib.algorithm.myers.MyersDiff;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import com.github.difflib.algorithm.DiffAlgorithmListener;
-import com.github.difflib.algorithm.myers.MyersDiff;
+import java.util.concurrent.CancellationException;
 
 /** Old lines that give way to new ones. Lines count from 0, and the ends are exclusive. */
 record LineChange(int oldStart, int oldEnd, int newStart, int newEnd) {

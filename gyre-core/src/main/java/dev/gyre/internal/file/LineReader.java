@@ -1,11 +1,11 @@
 package dev.gyre.internal.file;
 
-import java.io.Closeable;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.io.Reader;
 import dev.gyre.internal.support.Texts;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Reads lines in bounded memory, however long they are. Only LF and CRLF end a line. For one thread. */
 public final class LineReader implements Closeable {

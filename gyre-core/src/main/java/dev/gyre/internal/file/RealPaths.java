@@ -1,14 +1,15 @@
 package dev.gyre.internal.file;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.gyre.internal.support.Texts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /** Finds where a path really leads, even if nothing is there yet. */
 public final class RealPaths {

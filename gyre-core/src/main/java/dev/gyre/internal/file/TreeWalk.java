@@ -1,28 +1,29 @@
 package dev.gyre.internal.file;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.Queue;
-import java.util.Set;
-import dev.gyre.internal.support.Texts;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Visits the files of a tree in parallel. It follows no links and enters no folder of a version control system.
@@ -71,7 +72,8 @@ public final class TreeWalk {
         }
     }
 
-    private final ForkJoinPool pool = new ForkJoinPool(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));
+    private final ForkJoinPool pool =
+            new ForkJoinPool(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));
     private final AtomicInteger unfinished = new AtomicInteger();
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private final Queue<Path> skipped = new ConcurrentLinkedQueue<>();
@@ -102,7 +104,8 @@ public final class TreeWalk {
         } catch (TimeoutException e) {
             timedOut = true;
         } catch (ExecutionException e) {
-            throw new GyreException("Cannot walk " + root + ": " + Texts.describe(requireNonNullElse(e.getCause(), e)), e);
+            throw new GyreException(
+                    "Cannot walk " + root + ": " + Texts.describe(requireNonNullElse(e.getCause(), e)), e);
         } finally {
             finished.complete(false);
             pool.shutdownNow();

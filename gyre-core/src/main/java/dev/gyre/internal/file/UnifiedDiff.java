@@ -117,7 +117,10 @@ public record UnifiedDiff(String text, int added, int removed, int firstLine) {
 
         /** An empty range is named by the line before it. */
         private void range(String prefix, int start, int end) {
-            text.append(prefix).append(firstLine + start - (start == end ? 1 : 0)).append(',').append(end - start);
+            text.append(prefix)
+                    .append(firstLine + start - (start == end ? 1 : 0))
+                    .append(',')
+                    .append(end - start);
         }
     }
 }

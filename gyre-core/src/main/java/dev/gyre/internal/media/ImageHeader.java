@@ -1,11 +1,11 @@
 package dev.gyre.internal.media;
 
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
 import dev.gyre.tool.ToolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.Optional;
 
 /** An image's type and size, read from its bytes without decoding it. */
 record ImageHeader(String mediaType, int width, int height) {

@@ -1,12 +1,12 @@
 package dev.gyre.internal.media;
 
+import dev.gyre.internal.support.Texts;
+import dev.gyre.tool.ToolException;
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.ToolException;
-import java.awt.image.BufferedImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
@@ -25,7 +25,8 @@ final class ImageScaler {
             BufferedImage decoded = decode(image, header);
             for (int side = Math.min(header.longSide(), Images.MAX_SIDE); ; side = side * 3 / 4) {
                 BufferedImage scaled = scale(decoded, side);
-                for (String format : header.mediaType().equals(ImageHeader.JPEG) ? List.of("jpeg") : List.of("png", "jpeg")) {
+                for (String format :
+                        header.mediaType().equals(ImageHeader.JPEG) ? List.of("jpeg") : List.of("png", "jpeg")) {
                     byte[] encoded = encode(scaled, format);
                     if (encoded.length <= Images.MAX_BYTES) {
                         return encoded;
@@ -39,7 +40,8 @@ final class ImageScaler {
 
     /** Skips pixels while decoding, so that under twice the wanted side is ever in memory. */
     private static BufferedImage decode(byte[] image, ImageHeader header) throws IOException {
-        ImageReader reader = ImageIO.getImageReadersByMIMEType(header.mediaType()).next();
+        ImageReader reader =
+                ImageIO.getImageReadersByMIMEType(header.mediaType()).next();
         try (ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(image))) {
             reader.setInput(in, true, true);
             ImageReadParam sampling = reader.getDefaultReadParam();

@@ -1,8 +1,8 @@
 package dev.gyre.internal.media;
 
-import java.util.Base64;
 import dev.gyre.message.Block;
 import dev.gyre.tool.ToolException;
+import java.util.Base64;
 
 /** Makes images fit for a model. One that already fits is sent as it is, and loads no imaging library. */
 public final class Images {
@@ -35,8 +35,9 @@ public final class Images {
             return new Block.Image(header.mediaType(), Base64.getEncoder().encodeToString(image));
         }
         if (header.mediaType().equals(ImageHeader.WEBP) || (long) header.width() * header.height() > MAX_PIXELS) {
-            throw new ToolException("This %s of %dx%d pixels is too large and cannot be scaled here. Convert it to a PNG or JPEG of at most %d pixels a side."
-                    .formatted(header.mediaType(), header.width(), header.height(), MAX_SIDE));
+            throw new ToolException(
+                    "This %s of %dx%d pixels is too large and cannot be scaled here. Convert it to a PNG or JPEG of at most %d pixels a side."
+                            .formatted(header.mediaType(), header.width(), header.height(), MAX_SIDE));
         }
         return fit(ImageScaler.shrink(image, header));
     }

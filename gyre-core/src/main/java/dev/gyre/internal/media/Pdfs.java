@@ -1,21 +1,22 @@
 package dev.gyre.internal.media;
 
-import java.util.Base64;
-import dev.gyre.message.Block;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.ToolException;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
+import dev.gyre.tool.ToolException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.multipdf.PageExtractor;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts PDFs to what a model may be sent at once. */
 public final class Pdfs {
@@ -49,7 +50,10 @@ public final class Pdfs {
             boolean asItIs = last - first + 1 == total && !pdf.isEncrypted() && Files.size(file) <= MAX_BYTES;
             byte[] bytes = asItIs ? Files.readAllBytes(file) : extract(pdf, first, last);
             return new Excerpt(
-                    new Block.Document("application/pdf", Base64.getEncoder().encodeToString(bytes)), first, last, total);
+                    new Block.Document("application/pdf", Base64.getEncoder().encodeToString(bytes)),
+                    first,
+                    last,
+                    total);
         } catch (InvalidPasswordException e) {
             throw new ToolException("The PDF needs a password.", e);
         } catch (IOException e) {

@@ -1,16 +1,17 @@
 package dev.gyre.tool.builtin;
 
-import dev.gyre.testkit.Answer;
-import dev.gyre.EngineBuilder;
-import dev.gyre.event.Event;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
+import dev.gyre.event.Event;
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.ToolResult;
+import java.util.List;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import tools.jackson.databind.JsonNode;
 
 /** One conversation in which the scripted model makes the calls that a test names. Register it after its project. */
 final class Calls implements AfterEachCallback {

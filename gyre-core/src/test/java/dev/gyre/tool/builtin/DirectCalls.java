@@ -1,20 +1,20 @@
 package dev.gyre.tool.builtin;
 
-import java.time.Clock;
-import dev.gyre.tool.FileState;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import dev.gyre.tool.FileState;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /** Calls tools without an engine, for tests that need hundreds of calls or a tool with other limits. */
 final class DirectCalls implements ToolContext {
@@ -28,8 +28,12 @@ final class DirectCalls implements ToolContext {
     }
 
     ToolOutput call(String name, Map<String, ?> input) throws Exception {
-        Tool tool = tools.stream().filter(each -> each.spec().name().equals(name)).findAny().orElseThrow();
-        ToolOutput output = tool.prepare(Json.MAPPER.valueToTree(input), this).work().call();
+        Tool tool = tools.stream()
+                .filter(each -> each.spec().name().equals(name))
+                .findAny()
+                .orElseThrow();
+        ToolOutput output =
+                tool.prepare(Json.MAPPER.valueToTree(input), this).work().call();
         output.files().forEach(file -> known.put(file.path(), file));
         return output;
     }

@@ -1,32 +1,34 @@
 package dev.gyre.tool.builtin;
 
-import dev.gyre.testkit.Answer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.gyre.permission.Decision;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.gyre.testkit.Part;
-import java.nio.file.Path;
-import dev.gyre.testing.Project;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gyre.permission.Decision;
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.Part;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EditTest {
-    @RegisterExtension @Order(1)
+    @RegisterExtension
+    @Order(1)
     final Project project = new Project();
 
-    @RegisterExtension @Order(2)
+    @RegisterExtension
+    @Order(2)
     final Calls calls = new Calls(project);
 
     @Test
@@ -64,7 +66,8 @@ class EditTest {
         assertThat(calls.read("f")).contains("2\t\tsay(“hello”);");
         calls.ok("Edit", edit("\tsay(“hello”);", "\tsay(“bye”);"));
 
-        assertThat(calls.refused("Edit", edit("    say(“bye”);", "x"))).contains("line 2", "whitespace differs", "2\t\tsay(“bye”);");
+        assertThat(calls.refused("Edit", edit("    say(“bye”);", "x")))
+                .contains("line 2", "whitespace differs", "2\t\tsay(“bye”);");
         assertThat(calls.refused("Edit", edit("say(\"bye\")", "x"))).contains("line 2", "quotes");
         assertThat(calls.refused("Edit", edit("return totals + 2;", "x"))).contains("3\t\treturn total + 1;");
         assertThat(calls.refused("Edit", edit("zzzz", "x"))).contains("Nothing in it comes near");
@@ -85,8 +88,10 @@ class EditTest {
         }
 
         assertThat(link).isSymbolicLink();
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(script))).isEqualTo("rwxr-xr-x");
-        assertThat(List.of(script, twin, project.path("hard"))).allSatisfy(file -> assertThat(file).hasContent("new\n"));
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(script)))
+                .isEqualTo("rwxr-xr-x");
+        assertThat(List.of(script, twin, project.path("hard")))
+                .allSatisfy(file -> assertThat(file).hasContent("new\n"));
         assertThat(project.folder()).isDirectoryNotContaining("glob:**/.gyre-*");
     }
 
@@ -113,7 +118,9 @@ class EditTest {
     @Test
     void refusesAnUnreadFileWithoutRevealingIt() {
         Path file = project.write("f", "secret\n");
-        assertThat(calls.refused("Edit", edit("secrets", "x"))).contains("not read").doesNotContain("secret");
+        assertThat(calls.refused("Edit", edit("secrets", "x")))
+                .contains("not read")
+                .doesNotContain("secret");
         calls.refused("Write", "file_path", "f", "content", "x");
         assertThat(file).hasContent("secret\n");
     }

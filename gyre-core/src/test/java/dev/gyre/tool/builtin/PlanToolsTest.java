@@ -1,29 +1,38 @@
 package dev.gyre.tool.builtin;
 
-import dev.gyre.permission.Decision;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.QueryEngine;
 import dev.gyre.internal.support.Json;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
+import dev.gyre.permission.Decision;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
 
 class PlanToolsTest {
     private static final Map<String, Object> QUESTION = Map.of(
-            "question", "Which store?",
-            "header", "Store",
-            "multiSelect", false,
-            "options", List.of(Map.of("label", "Files", "description", "Simple"), Map.of("label", "SQL", "description", "Shared")));
+            "question",
+            "Which store?",
+            "header",
+            "Store",
+            "multiSelect",
+            false,
+            "options",
+            List.of(
+                    Map.of("label", "Files", "description", "Simple"),
+                    Map.of("label", "SQL", "description", "Shared")));
 
-    @RegisterExtension @Order(1)
+    @RegisterExtension
+    @Order(1)
     final Project project = new Project();
 
-    @RegisterExtension @Order(2)
+    @RegisterExtension
+    @Order(2)
     final Calls calls = new Calls(project);
 
     @Test
@@ -32,7 +41,8 @@ class PlanToolsTest {
         calls.ok("TodoWrite", "todos", List.of(Map.of("content", "Test", "status", "pending")));
         assertThat(calls.details()).isEqualTo(Json.parse("""
                 {"todos":[{"content":"Test","status":"pending","activeForm":"Test"}]}"""));
-        assertThat(calls.refused("TodoWrite", "todos", List.of(Map.of("content", "Test", "status", "soon")))).contains("in_progress");
+        assertThat(calls.refused("TodoWrite", "todos", List.of(Map.of("content", "Test", "status", "soon"))))
+                .contains("in_progress");
     }
 
     @Test
@@ -43,7 +53,8 @@ class PlanToolsTest {
             return new Decision.Allow(input, List.of());
         }));
         assertThat(calls.ok("AskUserQuestion", "questions", List.of(QUESTION))).isEqualTo("Q: Which store?\nA: SQL");
-        assertThat(calls.refused("AskUserQuestion", "questions", List.of(QUESTION, QUESTION))).contains("its own `question`");
+        assertThat(calls.refused("AskUserQuestion", "questions", List.of(QUESTION, QUESTION)))
+                .contains("its own `question`");
     }
 
     @Test
@@ -57,7 +68,9 @@ class PlanToolsTest {
         QueryEngine engine = calls.open(project.engine()
                 .permissionMode(PermissionMode.PLAN)
                 .permissionCallback(request ->
-                        request.call().input().path("plan").asString().equals("Good") ? Decision.allow() : Decision.deny("Think again")));
+                        request.call().input().path("plan").asString().equals("Good")
+                                ? Decision.allow()
+                                : Decision.deny("Think again")));
 
         assertThat(calls.refused("ExitPlanMode", "plan", "Bad")).contains("Think again");
         assertThat(engine.permissionMode()).isEqualTo(PermissionMode.PLAN);

@@ -1,41 +1,49 @@
 package dev.gyre.tool.builtin;
 
-import java.util.Arrays;
-import java.util.Base64;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.ToolResult;
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
-import dev.gyre.testing.Project;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import dev.gyre.testkit.ToolResult;
-import java.awt.image.BufferedImage;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ReadTest {
-    @RegisterExtension @Order(1)
+    @RegisterExtension
+    @Order(1)
     final Project project = new Project();
 
-    @RegisterExtension @Order(2)
+    @RegisterExtension
+    @Order(2)
     final Calls calls = new Calls(project);
 
     @Test
     void pagesThroughAFileAndSaysHowToGoOn() {
-        project.write("f", IntStream.rangeClosed(1, 50_000).mapToObj(n -> "line " + n + "\r\n").collect(joining()));
+        project.write(
+                "f",
+                IntStream.rangeClosed(1, 50_000)
+                        .mapToObj(n -> "line " + n + "\r\n")
+                        .collect(joining()));
         assertThat(calls.ok("Read", "file_path", "f", "offset", 40_000, "limit", 2))
                 .isEqualTo("40000\tline 40000\n40001\tline 40001\n[More follows: offset=40002]");
         assertThat(calls.ok("Read", "file_path", "f", "offset", 50_000)).isEqualTo("50000\tline 50000");
         assertThat(calls.ok("Read", "file_path", "f", "offset", 60_000)).contains("ends at line 50000");
 
-        List<String> page = calls.ok("Read", "file_path", "f", "limit", 50_000).lines().toList();
+        List<String> page =
+                calls.ok("Read", "file_path", "f", "limit", 50_000).lines().toList();
         assertThat(page.get(page.size() - 2)).endsWith("line " + (page.size() - 1));
         assertThat(page.getLast()).isEqualTo("[More follows: offset=" + page.size() + "]");
     }
@@ -52,7 +60,9 @@ class ReadTest {
     void doesNotRepeatLinesThatAreStillInView() {
         project.write("f", "one\ntwo\n");
         calls.read("f");
-        assertThat(calls.ok("Read", "file_path", "f", "offset", 2)).contains("unchanged").doesNotContain("two");
+        assertThat(calls.ok("Read", "file_path", "f", "offset", 2))
+                .contains("unchanged")
+                .doesNotContain("two");
         calls.ok("Edit", "file_path", "f", "old_string", "one", "new_string", "1");
         assertThat(calls.read("f")).isEqualTo("1\t1\n2\ttwo");
         project.write("f", "1\nTWO\n");
@@ -110,7 +120,8 @@ class ReadTest {
         try (PDDocument sent = Loader.loadPDF(data(calls.call("Read", "file_path", "book.pdf", "pages", "23-30")))) {
             assertThat(sent.getNumberOfPages()).isEqualTo(3);
         }
-        assertThat(calls.refused("Read", "file_path", "book.pdf", "pages", "26")).contains("has 25");
+        assertThat(calls.refused("Read", "file_path", "book.pdf", "pages", "26"))
+                .contains("has 25");
         project.write("bad.pdf", "%PDF-1.4 and no more");
         assertThat(calls.refused("Read", "file_path", "bad.pdf")).contains("cannot be read");
     }

@@ -1,33 +1,36 @@
 package dev.gyre.tool.builtin;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gyre.testing.Project;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.internal.tool.search.SearchTools;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.gyre.tool.ToolOutput;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.internal.tool.search.SearchTools;
+import dev.gyre.testing.Project;
+import dev.gyre.tool.ToolOutput;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
 class SearchTest {
-    @RegisterExtension @Order(1)
+    @RegisterExtension
+    @Order(1)
     final Project project = new Project();
 
-    @RegisterExtension @Order(2)
+    @RegisterExtension
+    @Order(2)
     final Calls calls = new Calls(project);
 
     @Test
@@ -38,7 +41,8 @@ class SearchTest {
             Files.setLastModifiedTime(project.write(name, ""), FileTime.fromMillis(names.indexOf(name) * 1_000L));
         }
         assertThat(calls.ok("Glob", "pattern", "**/*.{java,md}")).isEqualTo("two.md\nout/Gen.java\nsrc/a/One.java");
-        assertThat(calls.ok("Glob", "pattern", project.folder() + "/src/*/[N-P]??.*")).isEqualTo("src/a/One.java");
+        assertThat(calls.ok("Glob", "pattern", project.folder() + "/src/*/[N-P]??.*"))
+                .isEqualTo("src/a/One.java");
         assertThat(calls.ok("Glob", "pattern", "*", "path", "src")).isEqualTo("src/three.txt");
         assertThat(calls.ok("Glob", "pattern", "*.java")).isEqualTo("No matches.");
         assertThat(calls.refused("Glob", "pattern", "*", "path", "absent")).contains("does not exist");
@@ -55,7 +59,8 @@ class SearchTest {
                 .forEach(name -> project.write(name, "needle"));
 
         assertThat(calls.ok("Grep", "pattern", "needle").lines()).containsExactlyElementsOf(shown);
-        assertThat(calls.ok("Grep", "pattern", "needle", "path", "sub").lines()).containsExactlyElementsOf(shown.subList(3, 6));
+        assertThat(calls.ok("Grep", "pattern", "needle", "path", "sub").lines())
+                .containsExactlyElementsOf(shown.subList(3, 6));
         assertThat(calls.ok("Grep", "pattern", "needle", "path", "out")).isEqualTo("out/x");
     }
 
@@ -67,11 +72,13 @@ class SearchTest {
         assertThat(content("hit", "-C", 1, "type", "py"))
                 .isEqualTo("a.py\n1-1\n2:hit one\n3-3\n--\n6-6\n7:hit two\n8:hit three");
         assertThat(content("t\\w+e", "-o", true, "-n", false)).isEqualTo("a.py\nthree");
-        assertThat(content("hit", "offset", 1, "head_limit", 2)).isEqualTo("a.py\n7:hit two\n8:hit three\n[More follows: offset=3]");
+        assertThat(content("hit", "offset", 1, "head_limit", 2))
+                .isEqualTo("a.py\n7:hit two\n8:hit three\n[More follows: offset=3]");
         assertThat(content("hit", "offset", 3)).isEqualTo("b.txt\n1:hit four");
         assertThat(content("two.hit", "multiline", true)).isEqualTo("a.py\n7:hit two\n8:hit three");
         assertThat(content("hit", "glob", "!*.py")).isEqualTo("b.txt\n1:hit four");
-        assertThat(calls.ok("Grep", "pattern", "HIT", "-i", true, "output_mode", "count")).isEqualTo("a.py:3\nb.txt:1");
+        assertThat(calls.ok("Grep", "pattern", "HIT", "-i", true, "output_mode", "count"))
+                .isEqualTo("a.py:3\nb.txt:1");
     }
 
     @Test
@@ -100,7 +107,8 @@ class SearchTest {
     void showsNothingThatIsDeniedOrLiesOutside() throws IOException {
         project.write("open", "needle");
         Files.createSymbolicLink(project.path("alias"), project.write("secret/key", "needle"));
-        Files.createSymbolicLink(project.path("file"), Files.writeString(project.home().resolve("far"), "needle"));
+        Files.createSymbolicLink(
+                project.path("file"), Files.writeString(project.home().resolve("far"), "needle"));
         Files.createSymbolicLink(project.path("folder"), project.home());
         calls.open(project.engine().deny("Read(./secret/**)"));
 
@@ -126,7 +134,9 @@ class SearchTest {
         try {
             assertThat(calls.ok("Grep", "pattern", "--force")).startsWith("notes.md\n[Skipped 1 ");
             assertThat(calls.ok("Glob", "pattern", "**/*.md")).startsWith("notes.md\n[Skipped 1 ");
-            assertThat(calls.ok("Grep", "pattern", "absent")).contains("Skipped 1").doesNotContainIgnoringCase("no matches");
+            assertThat(calls.ok("Grep", "pattern", "absent"))
+                    .contains("Skipped 1")
+                    .doesNotContainIgnoringCase("no matches");
         } finally {
             Files.move(renamed, top);
         }
@@ -143,6 +153,9 @@ class SearchTest {
     }
 
     private String content(String pattern, Object... options) {
-        return calls.ok("Grep", Stream.concat(Stream.of("pattern", pattern, "output_mode", "content"), Stream.of(options)).toArray());
+        return calls.ok(
+                "Grep",
+                Stream.concat(Stream.of("pattern", pattern, "output_mode", "content"), Stream.of(options))
+                        .toArray());
     }
 }

@@ -1,27 +1,25 @@
 package dev.gyre.tool.builtin;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.charset.Charset;
-import dev.gyre.internal.tool.file.FileTools;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.internal.file.UnifiedDiff;
 import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.tool.file.FileTools;
 import dev.gyre.internal.tool.search.SearchTools;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.internal.file.UnifiedDiff;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import com.github.difflib.UnifiedDiffUtils;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
-import net.jqwik.api.From;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterProperty;
@@ -63,7 +61,8 @@ class ToolPropertiesTest {
         int end = edited.length - after.length;
         assertThat(Arrays.copyOf(edited, before.length)).isEqualTo(before);
         assertThat(Arrays.copyOfRange(edited, end, edited.length)).isEqualTo(after);
-        assertThat(lf(new String(edited, before.length, end - before.length, charset))).isEqualTo(lf(replacement));
+        assertThat(lf(new String(edited, before.length, end - before.length, charset)))
+                .isEqualTo(lf(replacement));
     }
 
     @Property(seed = "20270102", tries = 500)
@@ -93,7 +92,7 @@ class ToolPropertiesTest {
         assertThat(diff.added() - diff.removed()).isEqualTo(after.size() - before.size());
     }
 
-    @Property(seed = "20270102", tries = 600)
+    @Property(seed = "20270102", tries = 1_500)
     void grepFindsTheLinesThatTheJdkFinds(
             @ForAll("patterns") String pattern, @ForAll("lines") List<String> lines, @ForAll boolean ignoreCase)
             throws Exception {
@@ -124,8 +123,34 @@ class ToolPropertiesTest {
     @Provide
     Arbitrary<String> patterns() {
         return made(
-                Arbitraries.of("a", "b", "B", "é", ".", "\\.", "\\|", "|", "a?", "b*", "a+", "b{0,2}", "a{2}", "(a|b)", "(?:ab)?",
-                        "(a|)", "[ab|]", "[^a]", "\\x61", "(?i:a)", "^", "$", "\\Qa|\\E"),
+                Arbitraries.of(
+                        "a",
+                        "b",
+                        "B",
+                        "é",
+                        ".",
+                        "\\.",
+                        "\\|",
+                        "|",
+                        "a?",
+                        "b*",
+                        "a+",
+                        "b{0,2}",
+                        "a{2}",
+                        "(a|b)",
+                        "(?:ab)?",
+                        "(a|)",
+                        "a+?",
+                        "(a.){2,}",
+                        "\\w",
+                        "[^b]{1,2}",
+                        "[ab|]",
+                        "[^a]",
+                        "\\x61",
+                        "(?i:a)",
+                        "^",
+                        "$",
+                        "\\Qa|\\E"),
                 4);
     }
 

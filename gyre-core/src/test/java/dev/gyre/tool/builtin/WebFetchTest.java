@@ -1,31 +1,34 @@
 package dev.gyre.tool.builtin;
 
-import dev.gyre.tool.Access;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.gyre.permission.Decision;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
-import dev.gyre.testing.Project;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.net.httpserver.HttpServer;
+import dev.gyre.permission.Decision;
+import dev.gyre.testing.Project;
+import dev.gyre.tool.Access;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class WebFetchTest {
-    @RegisterExtension @Order(1)
+    @RegisterExtension
+    @Order(1)
     final Project project = new Project();
 
-    @RegisterExtension @Order(2)
+    @RegisterExtension
+    @Order(2)
     final Calls calls = new Calls(project);
 
     private final List<String> requested = new CopyOnWriteArrayList<>();
@@ -51,7 +54,12 @@ class WebFetchTest {
                 <pre>if (a &lt; b)
                     go();</pre>
                 <table><tr><th>k</th><th>v</th></tr> <tr><td>a|b</td><td>1</td></tr></table>""";
-        String url = serve("/page", 200, html.getBytes(StandardCharsets.ISO_8859_1), "Content-Type", "text/html; charset=ISO-8859-1");
+        String url = serve(
+                "/page",
+                200,
+                html.getBytes(StandardCharsets.ISO_8859_1),
+                "Content-Type",
+                "text/html; charset=ISO-8859-1");
 
         assertThat(calls.ok("WebFetch", "url", url)).isEqualTo("""
                 # Café
@@ -82,7 +90,8 @@ class WebFetchTest {
 
         String first = calls.ok("WebFetch", "url", url);
         assertThat(first).startsWith("0123").endsWith("offset=" + first.indexOf('\n') + "]");
-        assertThat(calls.ok("WebFetch", "url", url, "offset", 10 * 1024 * 1024 - 3)).startsWith("789\n[The page is too large");
+        assertThat(calls.ok("WebFetch", "url", url, "offset", 10 * 1024 * 1024 - 3))
+                .startsWith("789\n[The page is too large");
     }
 
     @Test
@@ -95,7 +104,8 @@ class WebFetchTest {
         String far = serve("/far", 200, "arrived".getBytes(UTF_8)).replace("127.0.0.1", "localhost");
         serve("/near", 302, new byte[0], "Location", far);
 
-        assertThat(calls.ok("WebFetch", "url", serve("/start", 301, new byte[0], "Location", "near"))).contains(far);
+        assertThat(calls.ok("WebFetch", "url", serve("/start", 301, new byte[0], "Location", "near")))
+                .contains(far);
         assertThat(requested).containsExactly("/start", "/near");
         assertThat(calls.ok("WebFetch", "url", far)).isEqualTo("arrived");
         assertThat(asked).containsExactly("127.0.0.1", "localhost");
@@ -103,12 +113,16 @@ class WebFetchTest {
 
     @Test
     void saysWhyAFetchFailed() {
-        assertThat(calls.refused("WebFetch", "url", serve("/gone", 404, "No such page".getBytes(UTF_8)))).isEqualTo("HTTP 404\nNo such page");
-        assertThat(calls.refused("WebFetch", "url", serve("/loop", 302, new byte[0], "Location", "/loop"))).contains("more than 10");
-        assertThat(calls.refused("WebFetch", "url", serve("/zip", 200, new byte[9]))).contains("not text");
+        assertThat(calls.refused("WebFetch", "url", serve("/gone", 404, "No such page".getBytes(UTF_8))))
+                .isEqualTo("HTTP 404\nNo such page");
+        assertThat(calls.refused("WebFetch", "url", serve("/loop", 302, new byte[0], "Location", "/loop")))
+                .contains("more than 10");
+        assertThat(calls.refused("WebFetch", "url", serve("/zip", 200, new byte[9])))
+                .contains("not text");
         String local = project.write("f", "text").toUri().toString();
         assertThat(calls.refused("WebFetch", "url", local)).contains("http or https");
-        assertThat(calls.refused("WebFetch", "url", serve("/file", 302, new byte[0], "Location", local))).contains("cannot be fetched");
+        assertThat(calls.refused("WebFetch", "url", serve("/file", 302, new byte[0], "Location", local)))
+                .contains("cannot be fetched");
     }
 
     private String serve(String path, int status, byte[] body, String... header) {

@@ -1,15 +1,15 @@
 package dev.gyre.internal.tool.file;
 
-import dev.gyre.tool.Action;
+import dev.gyre.internal.file.UnifiedDiff;
 import dev.gyre.internal.tool.Input;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.StringJoiner;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.tool.Action;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
-import dev.gyre.message.ToolSpec;
-import dev.gyre.internal.file.UnifiedDiff;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Replaces exact text in a file that the model knows. It never guesses: a near match is only pointed out. */
 final class EditTool implements Tool {
@@ -83,8 +83,9 @@ final class EditTool implements Tool {
                 lines.add(Integer.toString(UnifiedDiff.lineAt(text, at)));
                 at = text.indexOf(from, at + 1);
             }
-            return new ToolException("old_string occurs more than once in %s, at lines %s%s. Include more of the text around it, or set replace_all."
-                    .formatted(target.name(), lines, at < 0 ? "" : " and later"));
+            return new ToolException(
+                    "old_string occurs more than once in %s, at lines %s%s. Include more of the text around it, or set replace_all."
+                            .formatted(target.name(), lines, at < 0 ? "" : " and later"));
         }
     }
 }

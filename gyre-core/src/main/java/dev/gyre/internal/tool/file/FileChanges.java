@@ -1,27 +1,28 @@
 package dev.gyre.internal.tool.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.AtomicFiles;
+import dev.gyre.internal.file.Encoding;
+import dev.gyre.internal.file.Overlap;
+import dev.gyre.internal.file.UnifiedDiff;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.util.Arrays;
-import dev.gyre.internal.file.AtomicFiles;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.Charset;
-import dev.gyre.internal.file.Encoding;
 import dev.gyre.tool.FileState;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import dev.gyre.internal.support.Json;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import dev.gyre.internal.file.Overlap;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.internal.file.UnifiedDiff;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** What Write and Edit share: the checks before a change, the change itself, and its result. Thread-safe. */
 final class FileChanges {
@@ -37,6 +38,7 @@ final class FileChanges {
         String apply(@Nullable String before);
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared or shared, and too large to copy
     private record Plan(byte[] content, UnifiedDiff diff, boolean creates) {}
 
     /** Striped by path, so that no conversation writes between another's check and its write. */
@@ -104,7 +106,9 @@ final class FileChanges {
         String before = encoding.decode(old);
         String after = rewrite.apply(before);
         int mark = encoding.markLength();
-        byte[] body = encode(mark > 0 && after.startsWith("\uFEFF") && !before.startsWith("\uFEFF") ? after.substring(1) : after, encoding.charset());
+        byte[] body = encode(
+                mark > 0 && after.startsWith("\uFEFF") && !before.startsWith("\uFEFF") ? after.substring(1) : after,
+                encoding.charset());
         byte[] content = Arrays.copyOf(old, mark + body.length);
         System.arraycopy(body, 0, content, mark, body.length);
         return new Plan(content, UnifiedDiff.between(target.name(), before, after), false);
@@ -129,7 +133,8 @@ final class FileChanges {
         String stored = new String(bytes, charset);
         if (!stored.equals(text)) {
             throw new ToolException("The file's encoding, %s, cannot hold U+%04X. Nothing was changed."
-                    .formatted(charset, text.codePointAt(Overlap.of(text, stored).head())));
+                    .formatted(
+                            charset, text.codePointAt(Overlap.of(text, stored).head())));
         }
         return bytes;
     }
@@ -141,11 +146,14 @@ final class FileChanges {
         }
         return diff.text().isEmpty()
                 ? target.name() + " already has this content."
-                : "Changed " + target.name() + " from line " + diff.firstLine() + " (+" + diff.added() + " -" + diff.removed() + ").";
+                : "Changed " + target.name() + " from line " + diff.firstLine() + " (+" + diff.added() + " -"
+                        + diff.removed() + ").";
     }
 
     private static String shown(UnifiedDiff diff) {
         String text = diff.text();
-        return text.length() <= MAX_DIFF_CHARS ? text : Texts.head(text, MAX_DIFF_CHARS) + "\n[The diff is cut here.]\n";
+        return text.length() <= MAX_DIFF_CHARS
+                ? text
+                : Texts.head(text, MAX_DIFF_CHARS) + "\n[The diff is cut here.]\n";
     }
 }

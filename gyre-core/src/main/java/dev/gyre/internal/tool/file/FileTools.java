@@ -1,7 +1,7 @@
 package dev.gyre.internal.tool.file;
 
-import java.util.List;
 import dev.gyre.tool.Tool;
+import java.util.List;
 
 /** Read, Write and Edit. */
 public final class FileTools {

@@ -1,8 +1,8 @@
 package dev.gyre.internal.tool.file;
 
+import dev.gyre.internal.support.Texts;
 import java.util.BitSet;
 import java.util.List;
-import dev.gyre.internal.support.Texts;
 import java.util.function.UnaryOperator;
 
 /** Finds the lines that a failed edit most likely meant, so that the model can retry without reading again. */
@@ -31,7 +31,8 @@ final class NearMatch {
         if (line < 0) {
             return " Nothing in it comes near.";
         }
-        StringBuilder report = new StringBuilder(" The nearest match is at line " + (line + 1) + ", where " + reason + ":");
+        StringBuilder report =
+                new StringBuilder(" The nearest match is at line " + (line + 1) + ", where " + reason + ":");
         int end = Math.min(lines.size(), line + wantedLines.size());
         int start = end - line > MAX_SHOWN_LINES ? firstDifference(lines, line, end, wantedLines) : line;
         for (int i = start; i < Math.min(end, start + MAX_SHOWN_LINES); i++) {
@@ -95,11 +96,18 @@ final class NearMatch {
 
     private static String squeeze(String text) {
         StringBuilder rest = new StringBuilder(text.length());
-        text.chars().filter(c -> !Character.isWhitespace(c) && !Character.isSpaceChar(c)).forEach(c -> rest.append((char) c));
+        text.chars()
+                .filter(c -> !Character.isWhitespace(c) && !Character.isSpaceChar(c))
+                .forEach(c -> rest.append((char) c));
         return rest.toString();
     }
 
     private static String straighten(String text) {
-        return text.replace('‘', '\'').replace('’', '\'').replace('“', '"').replace('”', '"').replace('–', '-').replace('—', '-');
+        return text.replace('‘', '\'')
+                .replace('’', '\'')
+                .replace('“', '"')
+                .replace('”', '"')
+                .replace('–', '-')
+                .replace('—', '-');
     }
 }

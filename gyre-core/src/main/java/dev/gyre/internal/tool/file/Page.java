@@ -1,8 +1,8 @@
 package dev.gyre.internal.tool.file;
 
+import dev.gyre.internal.file.LineReader;
 import dev.gyre.tool.FileState;
 import java.io.IOException;
-import dev.gyre.internal.file.LineReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,8 @@ record Page(String text, FileState.@Nullable Lines whole) {
         lines.skipTo(first);
         if (!lines.hasNext()) {
             return new Page(
-                    lines.number() == 0 ? "[The file is empty.]" : "[The file ends at line " + lines.number() + ".]", null);
+                    lines.number() == 0 ? "[The file is empty.]" : "[The file ends at line " + lines.number() + ".]",
+                    null);
         }
         int room = Math.max(resultLimit - RESERVE, 1);
         int lineLimit = count == 1 ? room : Math.min(room, MAX_LINE_CHARS);
@@ -34,7 +35,10 @@ record Page(String text, FileState.@Nullable Lines whole) {
             if (!text.isEmpty() && text.length() + shown.length() > room) {
                 break;
             }
-            text.append(text.isEmpty() ? "" : "\n").append(line.number()).append('\t').append(shown);
+            text.append(text.isEmpty() ? "" : "\n")
+                    .append(line.number())
+                    .append('\t')
+                    .append(shown);
             last = line.number();
             cut |= line.omitted() > 0;
         }

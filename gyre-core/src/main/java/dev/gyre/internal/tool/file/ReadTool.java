@@ -1,28 +1,29 @@
 package dev.gyre.internal.tool.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.file.Encoding;
+import dev.gyre.internal.file.LineReader;
+import dev.gyre.internal.media.Images;
+import dev.gyre.internal.media.Pdfs;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.util.concurrent.Callable;
-import dev.gyre.internal.file.Encoding;
 import dev.gyre.tool.FileState;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.media.Images;
-import dev.gyre.internal.tool.Input;
-import java.io.InputStream;
-import dev.gyre.internal.file.LineReader;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.gyre.internal.media.Pdfs;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Shows a page of text, an image or some pages of a PDF. A file's bytes, not its name, say which it is. */
 final class ReadTool implements Tool {
@@ -62,7 +63,8 @@ final class ReadTool implements Tool {
         return new Action(new Access.Read(call.target().path()), call);
     }
 
-    private record Call(Target target, long first, long count, @Nullable String pages, ToolContext context)
+    private record Call(
+            Target target, long first, long count, @Nullable String pages, ToolContext context)
             implements Callable<ToolOutput> {
         @Override
         public ToolOutput call() throws IOException {
@@ -93,7 +95,8 @@ final class ReadTool implements Tool {
             Pdfs.Excerpt excerpt = Pdfs.read(target.real(), pages);
             String more = excerpt.last() < excerpt.total() ? " Ask for others with `pages`." : "";
             return ToolOutput.of(List.of(excerpt.document()))
-                    .withNote("[Pages %d-%d of %d.%s]".formatted(excerpt.first(), excerpt.last(), excerpt.total(), more));
+                    .withNote(
+                            "[Pages %d-%d of %d.%s]".formatted(excerpt.first(), excerpt.last(), excerpt.total(), more));
         }
 
         private ToolOutput text(long size) throws IOException {
@@ -111,7 +114,8 @@ final class ReadTool implements Tool {
             }
             FileState.Lines lines = page.whole();
             if (lines != null && isInView(fingerprint, lines)) {
-                return ToolOutput.of("[Lines " + lines.first() + "-" + lines.last() + " are unchanged since you read them above.]");
+                return ToolOutput.of(
+                        "[Lines " + lines.first() + "-" + lines.last() + " are unchanged since you read them above.]");
             }
             return ToolOutput.of(page.text()).withFile(new FileState(file, fingerprint, lines));
         }

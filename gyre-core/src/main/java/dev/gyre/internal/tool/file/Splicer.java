@@ -1,9 +1,9 @@
 package dev.gyre.internal.tool.file;
 
-import java.util.HashSet;
 import dev.gyre.internal.file.Overlap;
-import java.util.Set;
 import dev.gyre.internal.file.UnifiedDiff;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Replaces parts of a text that the model knows with LF line ends, while the file may have CRLF, or both. What is not

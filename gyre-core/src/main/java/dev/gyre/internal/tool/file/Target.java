@@ -1,15 +1,15 @@
 package dev.gyre.internal.tool.file;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.tool.Input;
-import java.nio.file.NoSuchFileException;
-import java.util.OptionalLong;
-import java.nio.file.Path;
 import dev.gyre.internal.file.RealPaths;
+import dev.gyre.internal.tool.Input;
 import dev.gyre.tool.ToolException;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.OptionalLong;
 
 /**
  * The file that a call names.
@@ -28,7 +28,12 @@ record Target(Path path, Path real, String name) {
         Path folder = workspace.folder();
         boolean inside = path.startsWith(folder) && !path.equals(folder);
         return new Target(
-                path, RealPaths.of(path), inside ? path.subpath(folder.getNameCount(), path.getNameCount()).toString() : given);
+                path,
+                RealPaths.of(path),
+                inside
+                        ? path.subpath(folder.getNameCount(), path.getNameCount())
+                                .toString()
+                        : given);
     }
 
     /** Returns the size, or nothing if there is no such file. Refuses whatever is not a regular file. */

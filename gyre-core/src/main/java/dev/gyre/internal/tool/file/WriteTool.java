@@ -1,12 +1,12 @@
 package dev.gyre.internal.tool.file;
 
-import dev.gyre.tool.Action;
 import dev.gyre.internal.tool.Input;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.tool.Action;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
-import dev.gyre.message.ToolSpec;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Creates a file, or gives one that the model knows a whole new text. */
 final class WriteTool implements Tool {

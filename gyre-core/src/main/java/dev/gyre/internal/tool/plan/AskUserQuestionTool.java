@@ -1,17 +1,17 @@
 package dev.gyre.internal.tool.plan;
 
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.internal.tool.Input;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.StringJoiner;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import java.util.List;
+import java.util.StringJoiner;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts questions to the user. The host answers by allowing the call with {@code answers} added to its input. */
 final class AskUserQuestionTool implements Tool {
@@ -44,9 +44,11 @@ final class AskUserQuestionTool implements Tool {
 
     /** Answers are keyed by question and name labels, so neither may repeat. */
     private static List<String> distinct(List<Input> items, String key, int least, int most, String field) {
-        List<String> keys = items.stream().map(item -> item.text(key)).distinct().toList();
+        List<String> keys =
+                items.stream().map(item -> item.text(key)).distinct().toList();
         if (keys.size() != items.size() || keys.size() < least || keys.size() > most) {
-            throw Input.invalid(field, "must hold " + least + " to " + most + " items, each with its own `" + key + "`");
+            throw Input.invalid(
+                    field, "must hold " + least + " to " + most + " items, each with its own `" + key + "`");
         }
         return keys;
     }
@@ -55,7 +57,8 @@ final class AskUserQuestionTool implements Tool {
         StringJoiner text = new StringJoiner("\n");
         for (String question : questions) {
             JsonNode answer = input.path("answers").path(question);
-            String given = answer.isArray() ? String.join(", ", Json.list(answer, JsonNode::asString)) : answer.asString("");
+            String given =
+                    answer.isArray() ? String.join(", ", Json.list(answer, JsonNode::asString)) : answer.asString("");
             String notes = Json.text(input.path("annotations").path(question), "notes");
             text.add("Q: " + question).add(given.isBlank() ? "The user gave no answer." : "A: " + given);
             if (notes != null) {

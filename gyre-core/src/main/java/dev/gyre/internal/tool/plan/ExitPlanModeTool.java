@@ -1,14 +1,14 @@
 package dev.gyre.internal.tool.plan;
 
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.internal.tool.Input;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts a plan to the user. Allowing the call approves the plan; denying it keeps the conversation in plan mode. */
 final class ExitPlanModeTool implements Tool {
@@ -36,7 +36,8 @@ final class ExitPlanModeTool implements Tool {
         return new Action(Access.INTERACTION, () -> {
             leavePlanMode.run();
             // The host may have edited the plan, so the model is told which one was approved.
-            return ToolOutput.of(("The user approved the plan, and plan mode is over. Carry it out.\n\n" + plan).strip())
+            return ToolOutput.of(
+                            ("The user approved the plan, and plan mode is over. Carry it out.\n\n" + plan).strip())
                     .withDetails(Json.object().put("plan", plan));
         });
     }

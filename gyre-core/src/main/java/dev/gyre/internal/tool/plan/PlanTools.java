@@ -1,7 +1,7 @@
 package dev.gyre.internal.tool.plan;
 
-import java.util.List;
 import dev.gyre.tool.Tool;
+import java.util.List;
 
 /** TodoWrite, AskUserQuestion and ExitPlanMode. */
 public final class PlanTools {

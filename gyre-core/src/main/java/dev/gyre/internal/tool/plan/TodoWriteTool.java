@@ -1,16 +1,16 @@
 package dev.gyre.internal.tool.plan;
 
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import tools.jackson.databind.node.ArrayNode;
-import dev.gyre.internal.tool.Input;
-import dev.gyre.internal.support.Json;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps the model's task list, for front ends to show and for a resumed conversation to find. */
 final class TodoWriteTool implements Tool {
@@ -34,7 +34,9 @@ final class TodoWriteTool implements Tool {
         ArrayNode todos = Json.array(new Input(json).list("todos"), TodoWriteTool::todo);
         return new Action(
                 Access.HARMLESS,
-                () -> ToolOutput.of("Saved.").withState("todos", todos).withDetails(Json.object().set("todos", todos)));
+                () -> ToolOutput.of("Saved.")
+                        .withState("todos", todos)
+                        .withDetails(Json.object().set("todos", todos)));
     }
 
     private static ObjectNode todo(Input item) {

@@ -25,6 +25,7 @@ final class CaseFolding {
             int codePoint = Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT);
             return Matcher.quoteReplacement(Character.toString(codePoint));
         });
-        return LETTER.matcher(plain).find() || (plain.contains("[") && RANGE.matcher(plain).find());
+        return LETTER.matcher(plain).find()
+                || (plain.contains("[") && RANGE.matcher(plain).find());
     }
 }

@@ -1,14 +1,14 @@
 package dev.gyre.internal.tool.search;
 
-import java.util.ArrayList;
 import dev.gyre.internal.file.Encoding;
-import java.io.IOException;
-import dev.gyre.internal.tool.Input;
 import dev.gyre.internal.file.LineReader;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.StringJoiner;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.Input;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * Shows matching lines as grep does, {@code 7:match} and {@code 8-context}, under the name of their file, which is

@@ -1,8 +1,8 @@
 package dev.gyre.internal.tool.search;
 
-import java.util.ArrayList;
 import dev.gyre.internal.file.Glob;
 import dev.gyre.internal.tool.Input;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

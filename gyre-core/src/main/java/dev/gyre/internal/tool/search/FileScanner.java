@@ -1,16 +1,17 @@
 package dev.gyre.internal.tool.search;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.re2j.Matcher;
 import dev.gyre.internal.file.Encoding;
-import java.nio.file.Files;
+import dev.gyre.internal.file.UnifiedDiff;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.file.UnifiedDiff;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.re2j.Matcher;
 
 /** Finds a pattern in one file after another, a buffer of whole lines at a time. For one thread. */
 final class FileScanner {
@@ -100,7 +101,8 @@ final class FileScanner {
         Sieve sieve = new Sieve(regex.haystack(bytes, to), regex.needles());
         int candidate = sieve.next(from);
         if (regex.multiline()) {
-            return candidate < to && searchAcrossLines(new String(bytes, from, to - from, UTF_8).replace("\r\n", "\n"), hits);
+            return candidate < to
+                    && searchAcrossLines(new String(bytes, from, to - from, UTF_8).replace("\r\n", "\n"), hits);
         }
         long number = line;
         int start = from;
@@ -121,6 +123,9 @@ final class FileScanner {
     private boolean searchLine(byte[] bytes, int start, int end, long number, Hits hits) {
         if (regex.needlesSuffice() && !parts) {
             return hits.accept(number, "");
+        }
+        if (!regex.filter().passes(bytes, start, end)) {
+            return true;
         }
         int length = end - start - (end > start && bytes[end - 1] == '\r' ? 1 : 0);
         Matcher matcher = regex.matcher(new String(bytes, start, length, UTF_8), checkTime);
@@ -145,7 +150,8 @@ final class FileScanner {
             for (; end < matcher.start(); number++) {
                 end = lines.lineEnd(end + 1);
             }
-            long last = number + (parts ? 0 : UnifiedDiff.lineAt(matcher.group(), matcher.end() - matcher.start() - 1) - 1);
+            long last =
+                    number + (parts ? 0 : UnifiedDiff.lineAt(matcher.group(), matcher.end() - matcher.start() - 1) - 1);
             for (long touched = parts ? number : Math.max(number, reported + 1); touched <= last; touched++) {
                 if (!hits.accept(touched, parts ? matcher.group() : "")) {
                     return false;

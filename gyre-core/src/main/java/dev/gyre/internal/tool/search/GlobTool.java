@@ -1,35 +1,34 @@
 package dev.gyre.internal.tool.search;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.gyre.internal.file.Glob;
+import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import dev.gyre.internal.file.Glob;
-import java.io.IOException;
-import dev.gyre.internal.tool.Input;
-import java.util.List;
-import java.util.regex.Matcher;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Queue;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
-import dev.gyre.internal.file.TreeWalk;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Lists the files whose paths match a pattern, newest first, whether git ignores them or not. */
 final class GlobTool implements Tool {
     private static final int MAX_FILES = 100;
     private static final Pattern LITERAL_FOLDERS = Pattern.compile("[^*?\\[{\\\\]*/");
-    private static final ToolSpec SPEC = ToolSpec.of(
-            "Glob",
-            "Finds files by a pattern such as src/**/*.{ts,tsx}. Gives the 100 newest.",
-            """
+    private static final ToolSpec SPEC =
+            ToolSpec.of("Glob", "Finds files by a pattern such as src/**/*.{ts,tsx}. Gives the 100 newest.", """
             {"type":"object","properties":{"pattern":{"type":"string"},
             "path":{"type":"string","description":"Folder, default the project"}},"required":["pattern"]}""");
 
@@ -82,6 +81,7 @@ final class GlobTool implements Tool {
                 .map(file -> search.name(file.path()))
                 .collect(joining("\n"));
         int older = found.size() - MAX_FILES;
-        return search.result(older > 0 ? newest + "\n[" + older + " older files match too. Narrow the pattern.]" : newest);
+        return search.result(
+                older > 0 ? newest + "\n[" + older + " older files match too. Narrow the pattern.]" : newest);
     }
 }

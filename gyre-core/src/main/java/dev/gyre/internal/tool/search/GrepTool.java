@@ -1,27 +1,26 @@
 package dev.gyre.internal.tool.search;
 
+import dev.gyre.internal.file.Encoding;
+import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.util.concurrent.CancellationException;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import dev.gyre.internal.file.Encoding;
-import java.io.IOException;
-import dev.gyre.internal.tool.Input;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Queue;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
-import dev.gyre.internal.file.TreeWalk;
-import java.io.InterruptedIOException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Searches the content of files that git does not ignore. The files that match are found in parallel; then only those
@@ -34,9 +33,7 @@ final class GrepTool implements Tool {
     private static final Duration TIME_TO_SHOW = Duration.ofSeconds(2);
 
     private static final ToolSpec SPEC = ToolSpec.of(
-            "Grep",
-            "Searches file contents for an RE2 regular expression. Skips binaries and what git ignores.",
-            """
+            "Grep", "Searches file contents for an RE2 regular expression. Skips binaries and what git ignores.", """
             {"type":"object","properties":{"pattern":{"type":"string"},
             "path":{"type":"string","description":"File or folder, default the project"},
             "glob":{"type":"string","description":"Such as *.{ts,tsx} or !test/**"},
@@ -80,7 +77,8 @@ final class GrepTool implements Tool {
         long limit = input.count("head_limit", DEFAULT_RESULTS);
         return new Action(
                 new Access.Read(root),
-                () -> query.run(new Search(root, context, timeLimit), new Listing(offset, limit, context.resultLimit())));
+                () -> query.run(
+                        new Search(root, context, timeLimit), new Listing(offset, limit, context.resultLimit())));
     }
 
     private static Mode mode(Input input) {
@@ -103,7 +101,8 @@ final class GrepTool implements Tool {
             });
             search.allowAtLeast(TIME_TO_SHOW);
             FileScanner scanner = new FileScanner(regex, excerpts.partsOnly(), search::checkTime);
-            for (Found file : found.stream().sorted(Comparator.comparing(Found::path)).toList()) {
+            for (Found file :
+                    found.stream().sorted(Comparator.comparing(Found::path)).toList()) {
                 if (listing.isFull() || !show(file, scanner, search, listing)) {
                     break;
                 }

@@ -1,22 +1,29 @@
 package dev.gyre.internal.tool.search;
 
-import dev.gyre.internal.tool.Input;
-import java.util.List;
-import java.util.Locale;
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.gyre.internal.tool.Input;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * Grep's pattern. RE2 matches in linear time, but slowly, so text is first sifted for the literals that a match must
- * hold, by the JDK's vectorised search.
+ * hold, by the JDK's vectorised search, and then by a {@link LineFilter}.
  *
  * @param needles the literals as UTF-8, a byte to a char, in lower case if {@code foldsCase}
  * @param needlesSuffice whether a line that holds one is sure to match
  */
-record Regex(Pattern pattern, List<String> needles, boolean needlesSuffice, boolean foldsCase, boolean multiline) {
+record Regex(
+        Pattern pattern,
+        List<String> needles,
+        boolean needlesSuffice,
+        LineFilter filter,
+        boolean foldsCase,
+        boolean multiline) {
     private static final int MAX_LENGTH = 10_000;
     private static final int MAX_SIZE = 50_000;
     private static final int UNWATCHED_CHARS = 256;
@@ -28,25 +35,31 @@ record Regex(Pattern pattern, List<String> needles, boolean needlesSuffice, bool
         boolean hasFlags = text.replace("(?:", "").contains("(?");
         boolean foldsCase = ignoreCase || CaseFolding.isSwitchedOnIn(text);
         if (foldsCase && CaseFolding.wouldHang(text)) {
-            throw Input.invalid("pattern", "cannot ignore case for a character or range that takes in U+1C80 to U+1C88");
+            throw Input.invalid(
+                    "pattern", "cannot ignore case for a character or range that takes in U+1C80 to U+1C88");
         }
-        RegexOutline outline = RegexOutline.of(text, foldsCase);
-        if (outline.size() > MAX_SIZE) {
+        RegexNode tree = RegexNode.parse(text);
+        if (tree.size() > MAX_SIZE) {
             throw Input.invalid("pattern", "repeats too much");
         }
         if (!multiline && text.replace("\\\\", "").contains("\\n") && !text.contains("[")) {
             throw Input.invalid("pattern", "holds a line end, which needs `multiline`");
         }
-        List<String> needles = outline.literals().stream()
+        Literals literals = Literals.of(tree, foldsCase);
+        boolean needlesSuffice = literals.exact() && !hasFlags;
+        List<String> needles = literals.texts().stream()
                 .map(literal -> foldsCase ? literal.toLowerCase(Locale.ROOT) : literal)
                 .map(literal -> new String(literal.getBytes(UTF_8), StandardCharsets.ISO_8859_1))
                 .toList();
         int flags = (ignoreCase ? Pattern.CASE_INSENSITIVE : 0) | (multiline ? Pattern.MULTILINE | Pattern.DOTALL : 0);
         try {
-            return new Regex(Pattern.compile(text, flags), needles, outline.onlyLiterals() && !hasFlags, foldsCase, multiline);
+            Pattern pattern = Pattern.compile(text, flags);
+            LineFilter filter = needlesSuffice || multiline ? LineFilter.PASS_ALL : LineFilter.of(tree, foldsCase);
+            return new Regex(pattern, needles, needlesSuffice, filter, foldsCase, multiline);
         } catch (PatternSyntaxException e) {
             throw Input.invalid(
-                    "pattern", "is not an RE2 expression, which has no look-around or back-references: " + e.getMessage());
+                    "pattern",
+                    "is not an RE2 expression, which has no look-around or back-references: " + e.getMessage());
         }
     }
 

@@ -1,25 +1,26 @@
 package dev.gyre.internal.tool.search;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CancellationException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.tool.Input;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import static java.util.stream.Collectors.joining;
+
 import dev.gyre.internal.file.RealPaths;
-import java.util.Set;
+import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.tool.Input;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
-import java.util.TreeSet;
-import dev.gyre.internal.file.TreeWalk;
 import dev.gyre.workspace.Workspace;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * One call's walk over the files that it may show, and its account of what it left out. A link is never followed
@@ -69,7 +70,8 @@ final class Search {
             return;
         }
         if (!Files.isDirectory(root)) {
-            throw new ToolException(name(root) + (Files.exists(root) ? " is not a file or folder." : " does not exist."));
+            throw new ToolException(
+                    name(root) + (Files.exists(root) ? " is not a file or folder." : " does not exist."));
         }
         TreeWalk.Report report =
                 TreeWalk.walk(root, ignored, Duration.ofNanos(deadline - System.nanoTime()), new TreeWalk.Visitor() {
@@ -124,7 +126,10 @@ final class Search {
             notes.add("[Skipped %d that could not be read: %s%s]"
                     .formatted(
                             skipped.size(),
-                            skipped.stream().limit(MAX_NAMED_SKIPS).map(this::name).collect(joining(", ")),
+                            skipped.stream()
+                                    .limit(MAX_NAMED_SKIPS)
+                                    .map(this::name)
+                                    .collect(joining(", ")),
                             skipped.size() > MAX_NAMED_SKIPS ? ", …" : ""));
         }
         if (withheld.get()) {
@@ -146,7 +151,8 @@ final class Search {
             if (!target.startsWith(root) || !mayShow(target)) {
                 return;
             }
-            file = new TreeWalk.Entry(entry.path(), entry.names(), Files.readAttributes(target, BasicFileAttributes.class));
+            file = new TreeWalk.Entry(
+                    entry.path(), entry.names(), Files.readAttributes(target, BasicFileAttributes.class));
         }
         if (file.attributes().isRegularFile() && mayShow(file.path())) {
             finder.examine(file);

@@ -1,8 +1,8 @@
 package dev.gyre.internal.tool.search;
 
+import dev.gyre.tool.Tool;
 import java.time.Duration;
 import java.util.List;
-import dev.gyre.tool.Tool;
 
 /** Glob and Grep. */
 public final class SearchTools {

@@ -1,30 +1,29 @@
 package dev.gyre.internal.tool.web;
 
-import java.util.List;
-import java.util.Map;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.Charset;
-import java.time.Duration;
 import dev.gyre.internal.file.Encoding;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.ToolException;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import dev.gyre.workspace.Workspace;
-import java.util.zip.GZIPInputStream;
-import org.jsoup.Jsoup;
 import dev.gyre.internal.model.http.Http;
 import dev.gyre.internal.model.http.Network;
 import dev.gyre.internal.model.http.Request;
 import dev.gyre.internal.model.http.Response;
-
+import dev.gyre.internal.support.Texts;
+import dev.gyre.tool.ToolException;
+import dev.gyre.workspace.Workspace;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.jsoup.Jsoup;
+import org.jspecify.annotations.Nullable;
 
 /** The answer to one GET, which sends no cookies or credentials and follows no redirect. */
 final class Download {
@@ -76,7 +75,8 @@ final class Download {
     }
 
     /** Returns where a redirect leads, or null if this is none. */
-    @Nullable String location() {
+    @Nullable
+    String location() {
         return location;
     }
 
@@ -94,14 +94,18 @@ final class Download {
         String charset = named.find() && Charset.isSupported(named.group(1)) ? named.group(1) : null;
         if (type.contains("html")) {
             try {
-                return Markdown.of(Jsoup.parse(new ByteArrayInputStream(body), charset, address().toString()));
+                return Markdown.of(Jsoup.parse(
+                        new ByteArrayInputStream(body), charset, address().toString()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         Encoding encoding = Encoding.declared(body, body.length)
                 .filter(text -> !type.contains("pdf"))
-                .orElseThrow(() -> new ToolException(address() + " is not text (" + Texts.brief(type, 80) + "). Download it to a file instead."));
-        return charset == null || encoding.markLength() > 0 ? encoding.decode(body) : new String(body, Charset.forName(charset));
+                .orElseThrow(() -> new ToolException(
+                        address() + " is not text (" + Texts.brief(type, 80) + "). Download it to a file instead."));
+        return charset == null || encoding.markLength() > 0
+                ? encoding.decode(body)
+                : new String(body, Charset.forName(charset));
     }
 }

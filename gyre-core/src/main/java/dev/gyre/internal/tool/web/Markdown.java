@@ -39,7 +39,8 @@ final class Markdown {
     private static String render(Element element, int depth) {
         String tag = element.normalName();
         return switch (tag) {
-            case "h1", "h2", "h3", "h4", "h5", "h6" -> block("#".repeat(tag.charAt(1) - '0') + " " + oneLine(inside(element, depth)));
+            case "h1", "h2", "h3", "h4", "h5", "h6" ->
+                block("#".repeat(tag.charAt(1) - '0') + " " + oneLine(inside(element, depth)));
             case "br" -> "\n";
             case "hr" -> block("---");
             case "pre" -> block(fenced(element.wholeText()));
@@ -52,7 +53,10 @@ final class Markdown {
             case "blockquote" -> block("> " + inside(element, depth).strip().replace("\n", "\n> "));
             case "li" -> item(element, inside(element, depth));
             case "tr" -> row(element, depth);
-            default -> element.isBlock() && !tag.matches("thead|tbody|tfoot") ? block(inside(element, depth)) : inside(element, depth);
+            default ->
+                element.isBlock() && !tag.matches("thead|tbody|tfoot")
+                        ? block(inside(element, depth))
+                        : inside(element, depth);
         };
     }
 
@@ -67,7 +71,8 @@ final class Markdown {
         String right = piece.substring(0, piece.length() - rest.length());
         int breaks = Math.max(breaksIn(left), breaksIn(right));
         text.setLength(end);
-        text.append(breaks > 0 ? "\n".repeat(breaks) : (left + right).isEmpty() ? "" : " ").append(rest);
+        text.append(breaks > 0 ? "\n".repeat(breaks) : (left + right).isEmpty() ? "" : " ")
+                .append(rest);
     }
 
     private static int breaksIn(String space) {
@@ -109,7 +114,8 @@ final class Markdown {
 
     private static String row(Element row, int depth) {
         StringJoiner cells = new StringJoiner(" | ", "\n| ", " |\n");
-        row.children().forEach(cell -> cells.add(oneLine(inside(cell, depth + 1)).replace("|", "\\|")));
+        row.children()
+                .forEach(cell -> cells.add(oneLine(inside(cell, depth + 1)).replace("|", "\\|")));
         Element group = row.parent();
         boolean first = row.previousElementSibling() == null
                 && (group == null || group.nameIs("thead") || group.previousElementSibling() == null);
