@@ -14,12 +14,19 @@
 
   <properties>
     <module.name>dev.gyre.cli</module.name>
+    <jline.version>4.6.0</jline.version>
+    <commonmark.version>0.33.0</commonmark.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.gyre</groupId>
       <artifactId>gyre-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.gyre</groupId>
+      <artifactId>gyre-mcp</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -35,7 +42,23 @@
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
-      <version>4.6.0</version>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.gyre</groupId>
