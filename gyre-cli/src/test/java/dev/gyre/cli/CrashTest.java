@@ -1,20 +1,21 @@
 package dev.gyre.cli;
 
-import dev.gyre.testkit.Answer;
-import dev.gyre.cli.testing.Cli;
-import java.time.Duration;
-import dev.gyre.internal.journal.Entry;
-import dev.gyre.internal.journal.EntryJson;
-import dev.gyre.session.FileSessionStore;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import dev.gyre.internal.support.Json;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.session.SessionWriter;
-import org.junit.jupiter.api.Test;
-import dev.gyre.testkit.ToolResult;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.gyre.cli.testing.Cli;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.journal.EntryJson;
+import dev.gyre.internal.support.Json;
+import dev.gyre.session.FileSessionStore;
+import dev.gyre.session.SessionWriter;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.ToolResult;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The command as a real process that is killed, or short of memory. */
 class CrashTest {
@@ -35,7 +36,9 @@ class CrashTest {
         assertThat(second.err()).contains("open elsewhere");
         first.destroyForcibly().waitFor();
 
-        assertThat(cli.run("-p", "Go on", "--resume", "crash", "--allowedTools", "Bash").status()).isZero();
+        assertThat(cli.run("-p", "Go on", "--resume", "crash", "--allowedTools", "Bash")
+                        .status())
+                .isZero();
         ToolResult result = cli.model().lastRequest().resultOf(command);
         assertThat(result.isError()).isTrue();
         assertThat(result.text()).contains("outcome is unknown");
@@ -58,7 +61,12 @@ class CrashTest {
         }
         cli.environment().put("JAVA_TOOL_OPTIONS", "-Xmx128m");
 
-        assertThat(Cli.finish(cli.start("sessions", "list", "--limit", "500")).out().lines()).hasSize(201).allMatch(line -> line.endsWith("TITLE"));
-        assertThat(Cli.finish(cli.start("-p", "Go on", "--resume", "large")).out()).isEqualTo("done\n");
+        assertThat(Cli.finish(cli.start("sessions", "list", "--limit", "500"))
+                        .out()
+                        .lines())
+                .hasSize(201)
+                .allMatch(line -> line.endsWith("TITLE"));
+        assertThat(Cli.finish(cli.start("-p", "Go on", "--resume", "large")).out())
+                .isEqualTo("done\n");
     }
 }

@@ -1,26 +1,23 @@
 package dev.gyre.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.store.StoreRules;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import dev.gyre.internal.store.FolderBlobs;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
-import dev.gyre.internal.store.JournalFile;
-import dev.gyre.internal.store.JsonLines;
 import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
-import dev.gyre.internal.store.SessionLock;
-import java.nio.file.StandardOpenOption;
-import dev.gyre.internal.store.StoreRules;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.zip.CRC32;
-import java.nio.charset.CharacterCodingException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps sessions as JSON Lines files that only their owner can read. Any number of stores and processes may share a
@@ -121,7 +118,7 @@ public final class FileSessionStore implements SessionStore {
                     found.add(session);
                 }
             }
-            found.sort(StoreRules.NEWEST_FIRST);
+            found.sort(SessionInfo.NEWEST_FIRST);
             return Collections.unmodifiableList(found);
         } catch (IOException e) {
             throw StoreRules.failed("list the sessions in " + home, e);
@@ -170,7 +167,13 @@ public final class FileSessionStore implements SessionStore {
             return null;
         }
         BasicFileAttributes journal = PrivateFiles.attributes(journalFile(id));
-        return journal == null ? null : new SessionInfo(id, knownFolder == null ? projectOf(id) : knownFolder, journal.lastModifiedTime().toInstant(), journal.size());
+        return journal == null
+                ? null
+                : new SessionInfo(
+                        id,
+                        knownFolder == null ? projectOf(id) : knownFolder,
+                        journal.lastModifiedTime().toInstant(),
+                        journal.size());
     }
 
     /** A journal that was copied in without its project file can still be listed and resumed. */

@@ -1,15 +1,14 @@
 package dev.gyre.session;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.gyre.internal.store.StoreRules;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.internal.store.MemoryBlobs;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.internal.store.StoreRules;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps sessions on the heap, until they are deleted or the store is dropped. It writes nothing to the disk. */
 public final class InMemorySessionStore implements SessionStore {
@@ -57,7 +56,11 @@ public final class InMemorySessionStore implements SessionStore {
 
     @Override
     public List<SessionInfo> list(@Nullable Path folder) {
-        return sessions.values().stream().map(Stored::info).filter(session -> folder == null || session.folder().equals(folder)).sorted(StoreRules.NEWEST_FIRST).toList();
+        return sessions.values().stream()
+                .map(Stored::info)
+                .filter(session -> folder == null || session.folder().equals(folder))
+                .sorted(SessionInfo.NEWEST_FIRST)
+                .toList();
     }
 
     @Override

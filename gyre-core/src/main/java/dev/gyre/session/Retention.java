@@ -1,7 +1,7 @@
 package dev.gyre.session;
 
-import java.time.Duration;
 import dev.gyre.error.GyreException;
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -20,11 +20,14 @@ public record Retention(Duration maxAge, long checkpointBytes) {
         }
     }
 
-    /** Deletes what is due. It is safe while sessions are in use. */
+    /** Deletes what is due. It is safe while sessions are in use, and stops early if its thread is interrupted. */
     public void applyTo(SessionStore store) {
         Instant usedBefore = Instant.now().minus(maxAge); // stores stamp blobs by the system's clock
         store.contents().prune(usedBefore, checkpointBytes);
         for (SessionInfo session : store.list(null)) {
+            if (Thread.currentThread().isInterrupted()) {
+                return;
+            }
             store.outputs(session.id()).prune(usedBefore, Long.MAX_VALUE);
         }
     }

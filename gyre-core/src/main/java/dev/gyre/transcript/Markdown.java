@@ -1,13 +1,14 @@
 package dev.gyre.transcript;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.gyre.internal.journal.Entry;
 import dev.gyre.message.Block;
-import java.util.List;
 import dev.gyre.message.Message;
-import java.util.regex.Pattern;
 import dev.gyre.message.Role;
 import dev.gyre.session.SessionInfo;
-import static java.util.stream.Collectors.joining;
-import dev.gyre.internal.journal.Entry;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Renders entries. Whatever a tool took or gave goes in a fence that its own text cannot close. */
 final class Markdown {
@@ -25,7 +26,9 @@ final class Markdown {
             case Entry.Replied reply -> message(reply.message());
             case Entry.CallEnded ended -> blocks(ended.message().content());
             case Entry.Rewritten rewrite when rewrite.boundary() -> "*The context was compacted here.*\n\n";
-            case Entry.TurnEnded ended when !ended.ending().error().isEmpty() -> "**The turn failed**\n\n" + fenced("", ended.ending().error());
+            case Entry.TurnEnded ended
+            when !ended.ending().error().isEmpty() ->
+                "**The turn failed**\n\n" + fenced("", ended.ending().error());
             default -> "";
         };
     }
@@ -47,16 +50,26 @@ final class Markdown {
             case Block.Text text -> text.text().isBlank() ? "" : text.text().strip() + "\n\n";
             case Block.Image image -> "*An image (" + image.mediaType() + ")*\n\n";
             case Block.Document document -> "*A document (" + document.mediaType() + ")*\n\n";
-            case Block.ToolCall call -> "**" + call.name() + "**\n\n" + fenced("json", call.input().toPrettyString());
-            case Block.ToolResult result -> (result.isError() ? "**Error**\n\n" : "**Result**\n\n")
-                    + fenced("", Message.textOf(result.content()))
-                    + blocks(result.content().stream().filter(part -> !(part instanceof Block.Text)).toList());
+            case Block.ToolCall call ->
+                "**" + call.name() + "**\n\n" + fenced("json", call.input().toPrettyString());
+            case Block.ToolResult result ->
+                (result.isError() ? "**Error**\n\n" : "**Result**\n\n")
+                        + fenced("", Message.textOf(result.content()))
+                        + blocks(result.content().stream()
+                                .filter(part -> !(part instanceof Block.Text))
+                                .toList());
             default -> "";
         };
     }
 
     private static String fenced(String language, String text) {
-        String fence = "`".repeat(BACKTICKS.matcher(text).results().mapToInt(run -> run.group().length() + 1).max().orElse(3));
+        String fence = "`"
+                .repeat(BACKTICKS
+                        .matcher(text)
+                        .results()
+                        .mapToInt(run -> run.group().length() + 1)
+                        .max()
+                        .orElse(3));
         return fence + language + "\n" + text.stripTrailing() + "\n" + fence + "\n\n";
     }
 }

@@ -1,9 +1,9 @@
 package dev.gyre.transcript;
 
 import dev.gyre.cost.Bill;
+import dev.gyre.session.SessionInfo;
 import dev.gyre.undo.Checkpoint;
 import java.util.List;
-import dev.gyre.session.SessionInfo;
 
 /**
  * A stored session, read through.
@@ -11,7 +11,8 @@ import dev.gyre.session.SessionInfo;
  * @param messages how many a resume would send to the model
  * @param damagedLines the lines of its journal that cannot be read, counted from 1
  */
-public record SessionDetails(SessionInfo info, int messages, Bill bill, List<Checkpoint> checkpoints, List<Long> damagedLines) {
+public record SessionDetails(
+        SessionInfo info, int messages, Bill bill, List<Checkpoint> checkpoints, List<Long> damagedLines) {
     public SessionDetails {
         checkpoints = List.copyOf(checkpoints);
         damagedLines = List.copyOf(damagedLines);

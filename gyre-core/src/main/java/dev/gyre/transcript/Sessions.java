@@ -1,22 +1,22 @@
 package dev.gyre.transcript;
 
-import java.util.ArrayList;
-import dev.gyre.internal.undo.ChangeLog;
-import java.util.function.Consumer;
-import dev.gyre.internal.journal.Conversation;
-import dev.gyre.internal.journal.EntryJson;
 import dev.gyre.error.GyreException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.gyre.internal.journal.Conversation;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.journal.EntryJson;
 import dev.gyre.internal.journal.Replay;
+import dev.gyre.internal.store.StoreRules;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.undo.ChangeLog;
 import dev.gyre.session.Retention;
 import dev.gyre.session.SessionInfo;
 import dev.gyre.session.SessionStore;
-import dev.gyre.internal.store.StoreRules;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.undo.TurnChanges;
-import dev.gyre.internal.journal.Entry;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and tidies the sessions of a store. Reading needs no hold, so it works on sessions in use. Thread-safe. */
 public final class Sessions {
@@ -45,7 +45,12 @@ public final class Sessions {
         SessionInfo info = find(id);
         Replay replay = Replay.of(store, id);
         Conversation conversation = replay.conversation();
-        return new SessionDetails(info, conversation.messages().size(), conversation.bill(), ChangeLog.of(store, id).checkpoints(), replay.damaged().stream().map(position -> position + 1).toList());
+        return new SessionDetails(
+                info,
+                conversation.messages().size(),
+                conversation.bill(),
+                ChangeLog.of(store, id).checkpoints(),
+                replay.damaged().stream().map(position -> position + 1).toList());
     }
 
     /**
@@ -85,7 +90,8 @@ public final class Sessions {
         StringBuilder title = new StringBuilder();
         try {
             store.read(id, 0, (position, record) -> {
-                if (EntryJson.read(record).orElse(null) instanceof Entry.Appended appended && appended.message().isPrompt()) {
+                if (EntryJson.read(record).orElse(null) instanceof Entry.Appended appended
+                        && appended.message().isPrompt()) {
                     title.append(Texts.brief(appended.message().text(), TITLE_LENGTH));
                 }
                 return title.isEmpty() && position < MAX_RECORDS_BEFORE_TITLE;

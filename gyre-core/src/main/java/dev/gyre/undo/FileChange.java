@@ -10,5 +10,9 @@ import java.nio.file.Path;
  */
 public record FileChange(Path path, Kind kind, boolean inferred, int insertions, int deletions, String diff) {
     /** What becomes of the file. */
-    public enum Kind { CREATED, MODIFIED, DELETED }
+    public enum Kind {
+        CREATED,
+        MODIFIED,
+        DELETED
+    }
 }

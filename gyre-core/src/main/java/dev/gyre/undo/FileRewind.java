@@ -1,7 +1,7 @@
 package dev.gyre.undo;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * What taking the files back to a checkpoint did, or in a preview would do.
@@ -11,7 +11,8 @@ import java.nio.file.Path;
  * @param missing files whose saved copy is gone or damaged. They are always kept, and fail a rewind that is not forced.
  * @param notCovered what may have changed, but was never saved
  */
-public record FileRewind(List<FileChange> restored, List<Omission> conflicts, List<Path> missing, List<Omission> notCovered) {
+public record FileRewind(
+        List<FileChange> restored, List<Omission> conflicts, List<Path> missing, List<Omission> notCovered) {
     /** A rewind that leaves the files alone. */
     public static final FileRewind NONE = new FileRewind(List.of(), List.of(), List.of(), List.of());
 

@@ -8,7 +8,11 @@ package dev.gyre.undo;
  */
 public record Rewind(String messageId, Scope scope, boolean force, boolean dryRun) {
     /** What goes back. */
-    public enum Scope { FILES, CONVERSATION, BOTH }
+    public enum Scope {
+        FILES,
+        CONVERSATION,
+        BOTH
+    }
 
     /** Takes back both the files and the conversation, and keeps conflicts. */
     public static Rewind to(String messageId) {

@@ -1,7 +1,8 @@
 package dev.gyre.undo;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 
 /**
  * What Gyre changed between one user message and the next.

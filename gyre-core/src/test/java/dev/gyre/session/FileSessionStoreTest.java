@@ -1,17 +1,18 @@
 package dev.gyre.session;
 
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.error.GyreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FileSessionStoreTest extends SessionStoreContract {
     @TempDir
@@ -42,7 +43,9 @@ class FileSessionStoreTest extends SessionStoreContract {
         put(store.contents(), "hash", "text");
 
         try (Stream<Path> paths = Files.walk(home())) {
-            assertThat(paths).allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path))).endsWith("------"));
+            assertThat(paths)
+                    .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                            .endsWith("------"));
         }
         assertThat(store.outputs(id).folder().orElseThrow().resolve("out")).hasContent("text");
     }
@@ -77,7 +80,8 @@ class FileSessionStoreTest extends SessionStoreContract {
     void aWriteThatDoesNotFitFailsClearlyAndLeavesNoTrace() throws Exception {
         stored(id);
 
-        assertThat(outputOf(otherProcess("ulimit -f 128; ", "overfill"))).contains("Cannot save the conversation to", id);
+        assertThat(outputOf(otherProcess("ulimit -f 128; ", "overfill")))
+                .contains("Cannot save the conversation to", id);
         assertThat(records(0)).containsExactly("0", "1");
     }
 
@@ -87,7 +91,19 @@ class FileSessionStoreTest extends SessionStoreContract {
 
     private Process otherProcess(String limits, String job) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return new ProcessBuilder("sh", "-c", limits + "exec \"$@\"", "sh", java, "-cp", System.getProperty("java.class.path"), OtherProcess.class.getName(), home().toString(), id, job).start();
+        return new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        limits + "exec \"$@\"",
+                        "sh",
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        OtherProcess.class.getName(),
+                        home().toString(),
+                        id,
+                        job)
+                .start();
     }
 
     private static String outputOf(Process process) throws IOException {

@@ -1,16 +1,17 @@
 package dev.gyre.session;
 
-import dev.gyre.testkit.Answer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.gyre.testkit.Part;
-import dev.gyre.testing.Project;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.testkit.Request;
-import org.junit.jupiter.api.Test;
-import dev.gyre.tool.Tool;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.Part;
+import dev.gyre.testkit.Request;
+import dev.gyre.tool.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class JournalGrowthTest {
     private static final int STEPS = 100;
@@ -25,11 +26,15 @@ class JournalGrowthTest {
     @Test
     void aThousandCallsWithMuchProgressStoreLittleButTheirMessages() throws IOException {
         Tool tool = Tool.of("Work", "Works", Job.class, (job, context) -> {
-            IntStream.range(0, 20).forEach(i -> context.progress("PROGRESS " + i));
-            return "Result " + job.number();
-        }).readOnly();
+                    IntStream.range(0, 20).forEach(i -> context.progress("PROGRESS " + i));
+                    return "Result " + job.number();
+                })
+                .readOnly();
         for (int step = 0; step < STEPS; step++) {
-            project.model().reply(Answer.of(IntStream.range(0, CALLS_A_STEP).mapToObj(i -> Part.call("Work", "number", i)).toArray(Part[]::new)));
+            project.model()
+                    .reply(Answer.of(IntStream.range(0, CALLS_A_STEP)
+                            .mapToObj(i -> Part.call("Work", "number", i))
+                            .toArray(Part[]::new)));
         }
         String id = project.engine().tools(tool).ask("Work").sessionId();
 
@@ -37,6 +42,8 @@ class JournalGrowthTest {
         String journal = Files.readString(new FileSessionStore(project.gyre().home()).journalFile(id));
         assertThat(last.results()).hasSize(STEPS * CALLS_A_STEP);
         assertThat(journal).doesNotContain("PROGRESS");
-        assertThat((long) journal.length()).isLessThan(2L * last.body().toString().length() + BYTES_A_RECORD * journal.lines().count());
+        assertThat((long) journal.length())
+                .isLessThan(2L * last.body().toString().length()
+                        + BYTES_A_RECORD * journal.lines().count());
     }
 }

@@ -1,27 +1,28 @@
 package dev.gyre.session;
 
-import dev.gyre.testkit.Answer;
-import java.time.Clock;
-import dev.gyre.permission.Decision;
-import java.time.Duration;
-import dev.gyre.error.GyreException;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.gyre.message.Message;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.testkit.Part;
-import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.testkit.Request;
-import dev.gyre.event.Result;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.gyre.testkit.Answer.call;
 import static dev.gyre.testkit.Answer.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.QueryEngine;
+import dev.gyre.error.GyreException;
+import dev.gyre.event.Result;
+import dev.gyre.message.Message;
+import dev.gyre.permission.Decision;
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.Part;
+import dev.gyre.testkit.Request;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class ResumeTest {
     @RegisterExtension
@@ -38,7 +39,8 @@ class ResumeTest {
             messages = engine.messages();
         }
         project.model().reply(call("Edit", "file_path", project.path("a"), "old_string", "old", "new_string", "new"));
-        try (QueryEngine engine = project.engine().allow("Edit").continueLatest().open()) {
+        try (QueryEngine engine =
+                project.engine().allow("Edit").continueLatest().open()) {
             assertThat(engine.messages()).isEqualTo(messages);
             assertThat(engine.bill()).isEqualTo(first.bill());
             assertThat(engine.submitMessage("Edit it").result().sessionId()).isEqualTo(first.sessionId());
@@ -48,48 +50,73 @@ class ResumeTest {
 
     @Test
     void sendsTheSamePrefixADayLaterAndAppendsTheNews() throws Exception {
-        assertThat(new ProcessBuilder("git", "init", "-q").directory(project.folder().toFile()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("git", "init", "-q")
+                        .directory(project.folder().toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
         Clock today = Clock.fixed(Instant.parse("2031-03-04T12:00:00Z"), ZoneOffset.UTC);
         String id = project.engine().clock(today).ask("First").sessionId();
         JsonNode before = withoutCacheMarkers(project.model().lastRequest());
         project.write("untracked", "x");
 
-        project.engine().clock(Clock.offset(today, Duration.ofDays(1))).resume(id).ask("Second");
+        project.engine()
+                .clock(Clock.offset(today, Duration.ofDays(1)))
+                .resume(id)
+                .ask("Second");
 
         JsonNode after = withoutCacheMarkers(project.model().lastRequest());
         for (String part : List.of("/tools", "/system", "/messages/0")) {
-            assertThat(after.at(part).toString()).as(part).isNotEmpty().isEqualTo(before.at(part).toString());
+            assertThat(after.at(part).toString())
+                    .as(part)
+                    .isNotEmpty()
+                    .isEqualTo(before.at(part).toString());
         }
         assertThat(after.at("/messages/2").toString()).contains("2031-03-05");
     }
 
     @Test
     void thinkingGoesBackUnchangedAndIsDroppedForGoodOnceRejected() {
-        project.model().reply(Answer.of(Part.thinking(""), Part.redactedThinking("hidden"), Part.call("Glob", "pattern", "a"), Part.call("Glob", "pattern", "b")));
+        project.model()
+                .reply(Answer.of(
+                        Part.thinking(""),
+                        Part.redactedThinking("hidden"),
+                        Part.call("Glob", "pattern", "a"),
+                        Part.call("Glob", "pattern", "b")));
         String id = project.engine().ask("First").sessionId();
         JsonNode live = withoutCacheMarkers(project.model().lastRequest()).at("/messages/1");
 
         project.engine().resume(id).ask("Second");
-        assertThat(withoutCacheMarkers(project.model().lastRequest()).at("/messages/1").toString()).isEqualTo(live.toString());
-        assertThat(live.path("content").findValuesAsString("type")).containsExactly("thinking", "redacted_thinking", "tool_use", "tool_use");
+        assertThat(withoutCacheMarkers(project.model().lastRequest())
+                        .at("/messages/1")
+                        .toString())
+                .isEqualTo(live.toString());
+        assertThat(live.path("content").findValuesAsString("type"))
+                .containsExactly("thinking", "redacted_thinking", "tool_use", "tool_use");
 
-        project.model().reply(Answer.error(400, "invalid_request_error", "messages.1.content.0: Invalid `signature` in `thinking` block"));
+        project.model()
+                .reply(Answer.error(
+                        400, "invalid_request_error", "messages.1.content.0: Invalid `signature` in `thinking` block"));
         int sent = project.model().requestCount();
-        assertThat(project.engine().resume(id).model("haiku").ask("Third").text()).isEqualTo("done");
+        assertThat(project.engine().resume(id).model("haiku").ask("Third").text())
+                .isEqualTo("done");
         project.engine().resume(id).ask("Fourth");
         assertThat(project.model().requestCount()).isEqualTo(sent + 3);
-        assertThat(project.model().lastRequest().body().path("messages").toString()).doesNotContain("signature", "redacted_thinking");
+        assertThat(project.model().lastRequest().body().path("messages").toString())
+                .doesNotContain("signature", "redacted_thinking");
     }
 
     @Test
     void blankBlocksAndEmptyRepliesAreNotSentAfterAResume() {
-        project.model().reply(Answer.of(Part.text(""), Part.text("\n"), Part.call("Bash", "command", "true")), Answer.of());
+        project.model()
+                .reply(Answer.of(Part.text(""), Part.text("\n"), Part.call("Bash", "command", "true")), Answer.of());
         String id = project.engine().allow("Bash").ask("First").sessionId();
 
         assertThat(project.engine().resume(id).ask("Second").text()).isEqualTo("done");
         JsonNode messages = project.model().lastRequest().body().path("messages");
         assertThat(messages.findValuesAsString("text")).noneMatch(String::isBlank);
-        assertThat(messages.values()).noneMatch(message -> message.path("content").isEmpty());
+        assertThat(messages.values())
+                .noneMatch(message -> message.path("content").isEmpty());
     }
 
     @Test
@@ -121,7 +148,9 @@ class ResumeTest {
     void withoutPersistenceThereIsNothingToResume() {
         String id = project.engine().persistSession(false).ask("Hello").sessionId();
 
-        assertThatThrownBy(() -> project.engine().resume(id).open()).isInstanceOf(GyreException.class).hasMessageContaining(id);
+        assertThatThrownBy(() -> project.engine().resume(id).open())
+                .isInstanceOf(GyreException.class)
+                .hasMessageContaining(id);
     }
 
     @Test
@@ -137,7 +166,8 @@ class ResumeTest {
     @Test
     void aDeferredCallRunsOnceWhenALaterEngineAllowsIt() {
         project.model().reply(call("Bash", "command", "echo x >> log"));
-        Result deferred = project.engine().permissionCallback(request -> Decision.defer()).ask("Log it");
+        Result deferred =
+                project.engine().permissionCallback(request -> Decision.defer()).ask("Log it");
         assertThat(deferred.reason()).isEqualTo(Result.Reason.TOOL_DEFERRED);
         assertThat(project.path("log")).doesNotExist();
 
@@ -145,7 +175,8 @@ class ResumeTest {
             assertThat(engine.pendingApproval()).contains(deferred.deferredCall());
             assertThat(engine.resumeTurn(Decision.allow()).result().text()).isEqualTo("done");
         }
-        try (QueryEngine engine = project.engine().allow("Bash").resume(deferred.sessionId()).open()) {
+        try (QueryEngine engine =
+                project.engine().allow("Bash").resume(deferred.sessionId()).open()) {
             assertThat(engine.pendingApproval()).isEmpty();
             engine.submitMessage("More").result();
         }

@@ -1,27 +1,28 @@
 package dev.gyre.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.error.GyreException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayInputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Queue;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What every {@link SessionStore} must do. The tests of a store extend this class. */
 public abstract class SessionStoreContract {
@@ -81,7 +82,9 @@ public abstract class SessionStoreContract {
     @Test
     protected void oneWriterHoldsASessionAtATime() {
         try (SessionWriter writer = store.create(id, project)) {
-            assertThatThrownBy(() -> store.open(id)).isInstanceOf(GyreException.class).hasMessageContaining(id);
+            assertThatThrownBy(() -> store.open(id))
+                    .isInstanceOf(GyreException.class)
+                    .hasMessageContaining(id);
             assertThatThrownBy(() -> store.delete(id)).isInstanceOf(GyreException.class);
             writer.append(bytes("0"));
         }
@@ -151,7 +154,9 @@ public abstract class SessionStoreContract {
     @Test
     protected void takenUnknownAndMalformedIdsAreRefused() {
         assertThat(store.find(id)).isEmpty();
-        assertThatThrownBy(() -> store.open(id)).isInstanceOf(GyreException.class).hasMessageContaining(id);
+        assertThatThrownBy(() -> store.open(id))
+                .isInstanceOf(GyreException.class)
+                .hasMessageContaining(id);
         assertThatThrownBy(() -> records(0)).isInstanceOf(GyreException.class).hasMessageContaining(id);
         stored(id, "0");
         for (String refused : List.of(id, "", "..", "../" + id, "a b", "x".repeat(129))) {

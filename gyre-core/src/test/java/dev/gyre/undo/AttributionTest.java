@@ -1,10 +1,11 @@
 package dev.gyre.undo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.QueryEngine;
 import dev.gyre.testkit.Answer;
 import java.util.List;
-import dev.gyre.QueryEngine;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AttributionTest extends UndoFixture {
     @Test
@@ -20,7 +21,9 @@ class AttributionTest extends UndoFixture {
             undo(engine, turn(engine, bash("echo three >> a; echo b > b; touch gone"), bash("rm gone")));
             List<TurnChanges> turns = engine.changes();
 
-            assertThat(turns).extracting(TurnChanges::summary).containsExactly("1 file changed, +1 -1", "2 files changed, +2 -0");
+            assertThat(turns)
+                    .extracting(TurnChanges::summary)
+                    .containsExactly("1 file changed, +1 -1", "2 files changed, +2 -0");
             assertThat(turns.getFirst().diff()).contains("-one\n+1\n");
             assertThat(turns.getLast().diff()).contains(" mine\n+three\n", "+b\n");
             assertThat(project.gyre().sessions().changes(session)).isEqualTo(turns);
@@ -31,8 +34,13 @@ class AttributionTest extends UndoFixture {
     void aCommitWithoutTheTrailerIsSentBack() throws Exception {
         byHand("git init -q; git config user.name T; git config user.email t@example.com");
         Answer bare = bash("git commit --allow-empty -m Bare");
-        try (QueryEngine engine = engine().settings("{\"attribution\":{\"commit\":\"Assisted-by: Gyre\"}}").open()) {
-            turn(engine, bare, bash("git commit --allow-empty -m Signed -m 'Assisted-by: Gyre'"), bash("echo git commit > note; git log --format=%B > log"));
+        try (QueryEngine engine = engine().settings("{\"attribution\":{\"commit\":\"Assisted-by: Gyre\"}}")
+                .open()) {
+            turn(
+                    engine,
+                    bare,
+                    bash("git commit --allow-empty -m Signed -m 'Assisted-by: Gyre'"),
+                    bash("echo git commit > note; git log --format=%B > log"));
         }
         assertThat(project.model().lastRequest().system()).contains("Assisted-by: Gyre");
         assertThat(project.model().lastRequest().resultOf(bare).text()).contains("lacks the project's trailer");

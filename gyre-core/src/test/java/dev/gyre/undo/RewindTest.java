@@ -1,48 +1,64 @@
 package dev.gyre.undo;
 
-import dev.gyre.testkit.Answer;
-import java.util.concurrent.CompletableFuture;
-import dev.gyre.session.FileSessionStore;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.gyre.tool.Tool;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.gyre.QueryEngine;
+import dev.gyre.error.GyreException;
+import dev.gyre.session.FileSessionStore;
+import dev.gyre.testkit.Answer;
+import dev.gyre.tool.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RewindTest extends UndoFixture {
     @Test
-    void undoesFileToolsAndCommandsAfterARestartAndTellsTheModel() {
+    void undoesFileToolsSubagentsAndCommandsAfterARestartAndTellsTheModel() {
         project.write("a", "\uFEFFold\r\n");
+        project.write("c", "old\n");
         project.write("d", "doomed\n");
         String session;
         String prompt;
         try (QueryEngine engine = engine().open()) {
-            prompt = turn(engine, read("a"), edit("a", "old", "new"), write("deep/er/b", "b\n"), bash("rm d"));
+            prompt = turn(
+                    engine,
+                    read("a"),
+                    edit("a", "old", "new"),
+                    write("deep/er/b", "b\n"),
+                    Answer.call(
+                            "Agent", "description", "Edit c", "prompt", "Edit c", "subagent_type", "general-purpose"),
+                    read("c"),
+                    edit("c", "old", "new"),
+                    Answer.text("Edited c"),
+                    bash("rm d"));
             session = engine.sessionId();
         }
         try (QueryEngine engine = engine().resume(session).open()) {
             FileRewind preview = preview(engine, prompt);
             assertThat(project.path("d")).doesNotExist();
-            assertThat(preview.restored()).extracting(FileChange::path, FileChange::kind, FileChange::inferred).containsExactly(
-                    tuple(project.path("a"), FileChange.Kind.MODIFIED, false),
-                    tuple(project.path("d"), FileChange.Kind.CREATED, true),
-                    tuple(project.path("deep/er/b"), FileChange.Kind.DELETED, false));
-            assertThat(List.of(preview.insertions(), preview.deletions())).containsExactly(2, 2);
+            assertThat(preview.restored())
+                    .extracting(FileChange::path, FileChange::kind, FileChange::inferred)
+                    .containsExactly(
+                            tuple(project.path("a"), FileChange.Kind.MODIFIED, false),
+                            tuple(project.path("c"), FileChange.Kind.MODIFIED, false),
+                            tuple(project.path("d"), FileChange.Kind.CREATED, true),
+                            tuple(project.path("deep/er/b"), FileChange.Kind.DELETED, false));
+            assertThat(List.of(preview.insertions(), preview.deletions())).containsExactly(3, 3);
             assertThat(undo(engine, prompt)).isEqualTo(preview);
         }
         assertThat(contentOf("a")).isEqualTo("\uFEFFold\r\n");
+        assertThat(contentOf("c")).isEqualTo("old\n");
         assertThat(contentOf("d")).isEqualTo("doomed\n");
         assertThat(project.path("deep")).doesNotExist();
 
@@ -50,7 +66,9 @@ class RewindTest extends UndoFixture {
             turn(engine);
             turn(engine);
         }
-        assertThat(project.model().lastRequest().body().toString()).containsOnlyOnce("undid your changes").contains("a, d, deep/er/b");
+        assertThat(project.model().lastRequest().body().toString())
+                .containsOnlyOnce("undid your changes")
+                .contains("a, c, d, deep/er/b");
     }
 
     @Test
@@ -78,7 +96,9 @@ class RewindTest extends UndoFixture {
             assertThat(project.path("b")).exists();
             assertThat(engine.checkpoints()).extracting(Checkpoint::undone).containsExactly(false, true);
             turn(engine);
-            assertThat(project.model().lastRequest().body().toString()).contains("FIRST").doesNotContain("SECOND");
+            assertThat(project.model().lastRequest().body().toString())
+                    .contains("FIRST")
+                    .doesNotContain("SECOND");
 
             engine.rewind(Rewind.to(first));
             assertThat(project.folder()).isEmptyDirectory();
@@ -136,7 +156,9 @@ class RewindTest extends UndoFixture {
             }
 
             assertThat(preview(engine, prompt).missing()).containsExactly(project.path("a"));
-            assertThatThrownBy(() -> undo(engine, prompt)).isInstanceOf(GyreException.class).hasMessageContaining("missing for: a");
+            assertThatThrownBy(() -> undo(engine, prompt))
+                    .isInstanceOf(GyreException.class)
+                    .hasMessageContaining("missing for: a");
             assertThat(project.path("b")).exists();
             assertThat(force(engine, prompt).filesChanged()).containsExactly(project.path("b"));
         }
@@ -145,16 +167,19 @@ class RewindTest extends UndoFixture {
 
     @Test
     void aFileThatAnotherConversationWroteDuringACommandIsAConflict() throws Exception {
-        try (QueryEngine engine = engine().open(); QueryEngine other = engine().open()) {
-            CompletableFuture<String> prompt = CompletableFuture.supplyAsync(() -> turn(engine, bash("touch began; until [ -f go ]; do sleep 0.02; done")));
+        try (QueryEngine engine = engine().open();
+                QueryEngine other = engine().open()) {
+            CompletableFuture<String> prompt = CompletableFuture.supplyAsync(
+                    () -> turn(engine, bash("touch began; until [ -f go ]; do sleep 0.02; done")));
             await().until(() -> Files.exists(project.path("began")));
-            
-            
+
             String theirs = turn(other, write("theirs", "x"));
             project.write("go", "");
 
             FileRewind rewind = undo(engine, prompt.get());
-            assertThat(rewind.conflicts()).containsExactly(new Omission(project.path("theirs"), "also changed by session " + other.sessionId()));
+            assertThat(rewind.conflicts())
+                    .containsExactly(
+                            new Omission(project.path("theirs"), "also changed by session " + other.sessionId()));
             assertThat(project.path("began")).doesNotExist();
             assertThat(undo(other, theirs).filesChanged()).containsExactly(project.path("theirs"));
         }
@@ -172,11 +197,18 @@ class RewindTest extends UndoFixture {
 
     @Test
     void restoresModesLinksFoldersAndBinaryContent() throws Exception {
-        byHand("echo x > run; chmod 750 run; ln -s run link; mkdir empty dir; printf '\\000\\377' > dir/bin; echo f > file");
+        byHand(
+                "echo x > run; chmod 750 run; ln -s run link; mkdir empty dir; printf '\\000\\377' > dir/bin; echo f > file");
         try (QueryEngine engine = engine().open()) {
-            undo(engine, turn(engine, bash("chmod 644 run; ln -sf file link; rmdir empty; rm -r dir; echo f > dir; rm file; mkdir file; touch 'file/a b'")));
+            undo(
+                    engine,
+                    turn(
+                            engine,
+                            bash(
+                                    "chmod 644 run; ln -sf file link; rmdir empty; rm -r dir; echo f > dir; rm file; mkdir file; touch 'file/a b'")));
         }
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(project.path("run")))).isEqualTo("rwxr-x---");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(project.path("run"))))
+                .isEqualTo("rwxr-x---");
         assertThat(Files.readSymbolicLink(project.path("link"))).hasToString("run");
         assertThat(project.path("empty")).isEmptyDirectory();
         assertThat(project.path("dir/bin")).hasBinaryContent(new byte[] {0, -1});
@@ -221,9 +253,14 @@ class RewindTest extends UndoFixture {
 
     @Test
     void coversWhatAHostToolChanges() {
-        Tool tool = Tool.of("Generate", "Writes a file", Nothing.class, nothing -> Files.writeString(project.path("made"), "x").toString());
+        Tool tool = Tool.of(
+                "Generate",
+                "Writes a file",
+                Nothing.class,
+                nothing -> Files.writeString(project.path("made"), "x").toString());
         try (QueryEngine engine = engine().tools(tool).allow("Generate").open()) {
-            assertThat(undo(engine, turn(engine, Answer.call("Generate"))).filesChanged()).containsExactly(project.path("made"));
+            assertThat(undo(engine, turn(engine, Answer.call("Generate"))).filesChanged())
+                    .containsExactly(project.path("made"));
         }
     }
 
@@ -240,7 +277,9 @@ class RewindTest extends UndoFixture {
     @Test
     void anUnknownMessageIsAnError() {
         try (QueryEngine engine = engine().open()) {
-            assertThatThrownBy(() -> undo(engine, "nope")).isInstanceOf(GyreException.class).hasMessageContaining("nope");
+            assertThatThrownBy(() -> undo(engine, "nope"))
+                    .isInstanceOf(GyreException.class)
+                    .hasMessageContaining("nope");
         }
     }
 
@@ -256,10 +295,7 @@ class RewindTest extends UndoFixture {
             prompt = turn(engine, bash("rm a; touch b"));
             session = engine.sessionId();
         }
-        Path journal = new FileSessionStore(project.gyre().home()).journalFile(session);
-        List<String> lines = Files.readAllLines(journal);
-        int report = IntStream.range(0, lines.size()).filter(i -> lines.get(i).contains("files_changed")).max().orElseThrow();
-        Files.write(journal, lines.subList(0, report));
+        crashBeforeLastReport(session);
 
         try (QueryEngine engine = engine().resume(session).open()) {
             assertThat(names(undo(engine, prompt).conflicts())).containsExactly("a", "b");
@@ -267,6 +303,47 @@ class RewindTest extends UndoFixture {
         }
         assertThat(contentOf("a")).isEqualTo("1");
         assertThat(project.path("b")).doesNotExist();
+    }
+
+    @Test
+    void aRewindThatACrashCutShortCanBeRunAgain() throws IOException {
+        project.write("a", "old");
+        String session;
+        String prompt;
+        try (QueryEngine engine = engine().open()) {
+            prompt = edit(engine, "a", "old", "new");
+            undo(engine, prompt);
+            session = engine.sessionId();
+        }
+        crashBeforeLastReport(session);
+        project.write("a", "new");
+
+        try (QueryEngine engine = engine().resume(session).open()) {
+            assertThat(undo(engine, prompt).filesChanged()).containsExactly(project.path("a"));
+        }
+    }
+
+    @Test
+    void aTreeLargeEnoughForSeveralThreadsIsRestoredExactly() {
+        IntStream.range(0, 1_200).forEach(i -> project.write("d" + i % 7 + "/f" + i, "file " + i));
+        try (QueryEngine engine = engine().open()) {
+            FileRewind rewind = undo(engine, turn(engine, bash("echo x > d1/f1; mv d2 moved"), bash("rm d3/f3")));
+
+            assertThat(rewind.conflicts()).isEmpty();
+        }
+        assertThat(project.path("moved")).doesNotExist();
+        assertThat(IntStream.range(0, 1_200))
+                .allMatch(i -> contentOf("d" + i % 7 + "/f" + i).equals("file " + i));
+    }
+
+    private void crashBeforeLastReport(String session) throws IOException {
+        Path journal = new FileSessionStore(project.gyre().home()).journalFile(session);
+        List<String> lines = Files.readAllLines(journal);
+        int report = IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).contains("files_changed"))
+                .max()
+                .orElseThrow();
+        Files.write(journal, lines.subList(0, report));
     }
 
     record Nothing() {}

@@ -1,23 +1,23 @@
 package dev.gyre.undo;
 
-import dev.gyre.testkit.Answer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.gyre.EngineBuilder;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
-import dev.gyre.testing.Project;
-import dev.gyre.message.Prompt;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.io.UncheckedIOException;
+import static dev.gyre.testkit.Answer.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.gyre.testkit.Answer.call;
 
+import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.message.Prompt;
+import dev.gyre.testing.Project;
+import dev.gyre.testkit.Answer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A project, and short ways to make the model change it. */
 abstract class UndoFixture {
@@ -58,7 +58,8 @@ abstract class UndoFixture {
 
     /** Runs a command as the user would. */
     void byHand(String command) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder("sh", "-ec", command).directory(project.folder().toFile());
+        ProcessBuilder builder = new ProcessBuilder("sh", "-ec", command)
+                .directory(project.folder().toFile());
         builder.environment().put("HOME", project.home().toString());
         assertThat(builder.start().waitFor()).isZero();
     }
@@ -74,7 +75,8 @@ abstract class UndoFixture {
     /** Finds the saved copies that have this content. */
     List<Path> copiesOf(String content) throws IOException {
         List<Path> copies = new ArrayList<>();
-        for (Path copy : PrivateFiles.list(project.gyre().store().contents().folder().orElseThrow())) {
+        for (Path copy :
+                PrivateFiles.list(project.gyre().store().contents().folder().orElseThrow())) {
             if (Arrays.equals(Files.readAllBytes(copy), content.getBytes(UTF_8))) {
                 copies.add(copy);
             }
@@ -83,7 +85,9 @@ abstract class UndoFixture {
     }
 
     List<String> names(List<Omission> omissions) {
-        return omissions.stream().map(omission -> project.folder().relativize(omission.path()).toString()).toList();
+        return omissions.stream()
+                .map(omission -> project.folder().relativize(omission.path()).toString())
+                .toList();
     }
 
     static FileRewind undo(QueryEngine engine, String prompt) {

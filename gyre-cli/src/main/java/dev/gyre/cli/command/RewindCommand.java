@@ -1,21 +1,21 @@
 package dev.gyre.cli.command;
 
-import java.util.concurrent.Callable;
-import dev.gyre.undo.Checkpoint;
-import dev.gyre.undo.FileRewind;
 import dev.gyre.Gyre;
-import java.io.IOException;
-import dev.gyre.cli.io.Invocation;
-import java.util.List;
-import dev.gyre.internal.support.Names;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.undo.Omission;
-import java.nio.file.Path;
 import dev.gyre.QueryEngine;
-import dev.gyre.undo.Rewind;
-import dev.gyre.session.SessionInfo;
+import dev.gyre.cli.io.Invocation;
+import dev.gyre.internal.support.Names;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
+import dev.gyre.session.SessionInfo;
+import dev.gyre.undo.Checkpoint;
+import dev.gyre.undo.FileRewind;
+import dev.gyre.undo.Omission;
+import dev.gyre.undo.Rewind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,14 +26,22 @@ public final class RewindCommand implements Callable<Integer> {
     private final Invocation invocation;
     private final SessionPrinter print;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
-    @Parameters(arity = "0..1", paramLabel = "CHECKPOINT", description = "The first user message to undo: its number, its id, or 'last'. Without it, they are listed.")
-    @Nullable String checkpoint;
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "CHECKPOINT",
+            description = "The first user message to undo: its number, its id, or 'last'. Without it, they are listed.")
+    @Nullable
+    String checkpoint;
 
     @Option(names = "--session", paramLabel = "ID", description = "The session, in place of this folder's latest.")
-    @Nullable String sessionId;
+    @Nullable
+    String sessionId;
 
     @Option(names = "--files", description = "Only the files.")
     boolean files;
@@ -41,7 +49,9 @@ public final class RewindCommand implements Callable<Integer> {
     @Option(names = "--conversation", description = "Only the conversation.")
     boolean conversation;
 
-    @Option(names = {"--preview", "--dry-run"}, description = "Change nothing.")
+    @Option(
+            names = {"--preview", "--dry-run"},
+            description = "Change nothing.")
     boolean preview;
 
     @Option(names = "--diff", description = "Show each line that is restored.")
@@ -65,9 +75,15 @@ public final class RewindCommand implements Callable<Integer> {
                 return Invocation.SUCCESS;
             }
             Checkpoint target = SessionChoice.checkpoint(checkpoints, checkpoint);
-            Rewind.Scope scope = files == conversation ? Rewind.Scope.BOTH : files ? Rewind.Scope.FILES : Rewind.Scope.CONVERSATION;
+            Rewind.Scope scope =
+                    files == conversation ? Rewind.Scope.BOTH : files ? Rewind.Scope.FILES : Rewind.Scope.CONVERSATION;
             Path project = session.folder().isAbsolute() ? session.folder() : invocation.folder();
-            try (QueryEngine engine = gyre.engine(project).bare().settingSources(SettingSource.values()).trust(Trust.REMEMBERED).resume(session.id()).open()) {
+            try (QueryEngine engine = gyre.engine(project)
+                    .bare()
+                    .settingSources(SettingSource.values())
+                    .trust(Trust.UNTRUSTED)
+                    .resume(session.id())
+                    .open()) {
                 FileRewind result = engine.rewind(new Rewind(target.messageId(), scope, force, preview));
                 String what = scope == Rewind.Scope.BOTH ? "files and conversation" : Names.of(scope);
                 print.line((preview ? "Would rewind the " : "Rewound the ") + what + " to before: " + target.prompt());
@@ -79,11 +95,17 @@ public final class RewindCommand implements Callable<Integer> {
     private int report(Path project, FileRewind result) {
         print.files(project, result.restored(), diff);
         print.omissions(force ? "conflict, forced" : "conflict, kept", project, result.conflicts());
-        print.omissions("missing", project, result.missing().stream().map(path -> new Omission(path, "its saved copy is gone")).toList());
+        print.omissions(
+                "missing",
+                project,
+                result.missing().stream()
+                        .map(path -> new Omission(path, "its saved copy is gone"))
+                        .toList());
         print.omissions("not covered", project, result.notCovered());
         boolean kept = !force && !result.conflicts().isEmpty();
         if (kept) {
-            print.line("To restore the conflicts too, use --force, with --files if the conversation is rewound already.");
+            print.line(
+                    "To restore the conflicts too, use --force, with --files if the conversation is rewound already.");
         }
         return kept || !result.missing().isEmpty() ? Invocation.FAILURE : Invocation.SUCCESS;
     }

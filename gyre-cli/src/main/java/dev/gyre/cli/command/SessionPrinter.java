@@ -1,19 +1,19 @@
 package dev.gyre.cli.command;
 
-import dev.gyre.undo.Checkpoint;
 import dev.gyre.cli.io.ControlCharacters;
-import dev.gyre.undo.FileChange;
-import java.time.Instant;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
 import dev.gyre.internal.support.Names;
+import dev.gyre.undo.Checkpoint;
+import dev.gyre.undo.FileChange;
 import dev.gyre.undo.Omission;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 
 /** Prints what is stored for people. None of it can steer the terminal. */
 final class SessionPrinter {
@@ -44,12 +44,14 @@ final class SessionPrinter {
     }
 
     void checkpoint(int number, Checkpoint checkpoint) {
-        line(number + "  " + time(checkpoint.time()) + "  " + checkpoint.messageId() + "  " + (checkpoint.undone() ? "(undone) " : "") + checkpoint.prompt());
+        line(number + "  " + time(checkpoint.time()) + "  " + checkpoint.messageId() + "  "
+                + (checkpoint.undone() ? "(undone) " : "") + checkpoint.prompt());
     }
 
     void files(Path project, List<FileChange> changes, boolean withDiffs) {
         for (FileChange change : changes) {
-            line("  " + Names.of(change.kind()) + " " + name(project, change.path()) + "  +" + change.insertions() + " -" + change.deletions() + (change.inferred() ? "  (inferred)" : ""));
+            line("  " + Names.of(change.kind()) + " " + name(project, change.path()) + "  +" + change.insertions()
+                    + " -" + change.deletions() + (change.inferred() ? "  (inferred)" : ""));
         }
         if (withDiffs) {
             changes.forEach(change -> text(change.diff()));
@@ -57,7 +59,8 @@ final class SessionPrinter {
     }
 
     void omissions(String label, Path project, List<Omission> omissions) {
-        omissions.forEach(omission -> line("  " + label + " " + name(project, omission.path()) + ": " + omission.reason()));
+        omissions.forEach(
+                omission -> line("  " + label + " " + name(project, omission.path()) + ": " + omission.reason()));
     }
 
     static String time(Instant time) {
@@ -65,6 +68,8 @@ final class SessionPrinter {
     }
 
     private static String name(Path project, Path path) {
-        return path.startsWith(project) && !path.equals(project) ? project.relativize(path).toString() : path.toString();
+        return path.startsWith(project) && !path.equals(project)
+                ? project.relativize(path).toString()
+                : path.toString();
     }
 }

@@ -1,44 +1,45 @@
 package dev.gyre.cli.command;
 
-import java.math.BigDecimal;
-import java.io.BufferedOutputStream;
-import java.util.concurrent.Callable;
-import dev.gyre.undo.Checkpoint;
-import java.time.Clock;
-import java.time.Duration;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.Gyre;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.time.Instant;
 import dev.gyre.cli.io.Invocation;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import dev.gyre.internal.store.PrivateFiles;
-import dev.gyre.session.Retention;
-import java.math.RoundingMode;
-import dev.gyre.transcript.SessionDetails;
-import dev.gyre.session.SessionInfo;
-import dev.gyre.transcript.SessionSummary;
-import java.util.Set;
-import dev.gyre.permission.SettingSource;
+import dev.gyre.error.GyreException;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
-import dev.gyre.permission.Trust;
-import dev.gyre.undo.TurnChanges;
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.support.Json;
 import dev.gyre.internal.undo.UndoSettings;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.permission.Trust;
+import dev.gyre.session.Retention;
+import dev.gyre.session.SessionInfo;
+import dev.gyre.transcript.SessionDetails;
+import dev.gyre.transcript.SessionSummary;
+import dev.gyre.undo.Checkpoint;
+import dev.gyre.undo.TurnChanges;
 import dev.gyre.workspace.Workspace;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and tidies the stored sessions. Each annotated method is a subcommand. */
 @Command(name = "sessions", description = "List, show, export, diff, delete and prune stored sessions.")
@@ -49,7 +50,11 @@ public final class SessionsCommand implements Callable<Integer> {
     private final Invocation invocation;
     private final SessionPrinter print;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     public SessionsCommand(Invocation invocation) {
@@ -66,23 +71,34 @@ public final class SessionsCommand implements Callable<Integer> {
     @Command(description = "List this folder's sessions, the latest first.")
     void list(
             @Option(names = "--all", description = "Those of all folders.") boolean all,
-            @Option(names = "--limit", paramLabel = "N", defaultValue = "" + DEFAULT_LIMIT, description = "How many, in place of ${DEFAULT-VALUE}.") int limit,
-            @Option(names = "--json", description = "One JSON object a line.") boolean json) throws IOException {
+            @Option(
+                            names = "--limit",
+                            paramLabel = "N",
+                            defaultValue = "" + DEFAULT_LIMIT,
+                            description = "How many, in place of ${DEFAULT-VALUE}.")
+                    int limit,
+            @Option(names = "--json", description = "One JSON object a line.") boolean json)
+            throws IOException {
         if (limit < 1) {
             throw new GyreException("--limit must be at least 1.");
         }
         try (Gyre gyre = invocation.gyre()) {
-            List<SessionSummary> sessions = gyre.sessions().list(all ? null : invocation.folder().toRealPath(), limit);
+            List<SessionSummary> sessions =
+                    gyre.sessions().list(all ? null : invocation.folder().toRealPath(), limit);
             for (SessionSummary session : sessions) {
                 SessionInfo info = session.info();
                 if (json) {
                     print.json(toJson(info).put("title", session.title()));
                 } else {
-                    print.line(info.id() + "  " + SessionPrinter.time(info.changed()) + "  " + (all ? info.folder() + "  " : "") + session.title());
+                    print.line(info.id() + "  " + SessionPrinter.time(info.changed()) + "  "
+                            + (all ? info.folder() + "  " : "") + session.title());
                 }
             }
             if (!json && (sessions.isEmpty() || sessions.size() == limit)) {
-                invocation.warn(sessions.isEmpty() ? "No sessions are stored" + (all ? "." : " for this folder. Try --all.") : "These are the latest " + limit + ". --limit shows more.");
+                invocation.warn(
+                        sessions.isEmpty()
+                                ? "No sessions are stored" + (all ? "." : " for this folder. Try --all.")
+                                : "These are the latest " + limit + ". --limit shows more.");
             }
         }
     }
@@ -90,22 +106,29 @@ public final class SessionsCommand implements Callable<Integer> {
     @Command(description = "Show a session's size, cost and user messages.")
     void show(
             @Parameters(arity = "0..1", paramLabel = "ID", description = LATEST) @Nullable String id,
-            @Option(names = "--json", description = "As one JSON object.") boolean json) throws IOException {
+            @Option(names = "--json", description = "As one JSON object.") boolean json)
+            throws IOException {
         try (Gyre gyre = invocation.gyre()) {
             SessionDetails details = gyre.sessions().show(chosen(gyre, id).id());
             SessionInfo info = details.info();
             Optional<BigDecimal> usd = details.bill().usd();
             if (json) {
-                print.json(toJson(info).put("messages", details.messages()).put("cost_usd", usd.orElse(null))
+                print.json(toJson(info)
+                        .put("messages", details.messages())
+                        .put("cost_usd", usd.orElse(null))
                         .set("checkpoints", Json.array(details.checkpoints(), SessionsCommand::toJson))
-                        .set("damaged_lines", Json.array(details.damagedLines(), JsonNodeFactory.instance::numberNode)));
+                        .set(
+                                "damaged_lines",
+                                Json.array(details.damagedLines(), JsonNodeFactory.instance::numberNode)));
                 return;
             }
             print.line("Session   " + info.id());
             print.line("Project   " + info.folder());
             print.line("Changed   " + SessionPrinter.time(info.changed()));
             print.line("Size      " + details.messages() + " messages, " + info.size() + " bytes");
-            print.line("Cost      " + usd.map(dollars -> "$" + dollars.setScale(4, RoundingMode.HALF_UP)).orElse("unknown"));
+            print.line("Cost      "
+                    + usd.map(dollars -> "$" + dollars.setScale(4, RoundingMode.HALF_UP))
+                            .orElse("unknown"));
             if (!details.damagedLines().isEmpty()) {
                 print.line("Damaged   lines " + details.damagedLines());
             }
@@ -117,7 +140,13 @@ public final class SessionsCommand implements Callable<Integer> {
     @Command(description = "Write a session as Markdown.")
     void export(
             @Parameters(arity = "0..1", paramLabel = "ID", description = LATEST) @Nullable String id,
-            @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "A new file, in place of standard output.") @Nullable Path output) throws IOException {
+            @Option(
+                            names = {"-o", "--output"},
+                            paramLabel = "FILE",
+                            description = "A new file, in place of standard output.")
+                    @Nullable
+                    Path output)
+            throws IOException {
         try (Gyre gyre = invocation.gyre()) {
             String session = chosen(gyre, id).id();
             if (output == null) {
@@ -128,7 +157,8 @@ public final class SessionsCommand implements Callable<Integer> {
             if (Files.exists(file)) {
                 throw new GyreException(file + " exists already. Choose another name.");
             }
-            try (PrintStream out = new PrintStream(new BufferedOutputStream(Files.newOutputStream(PrivateFiles.createFile(file))), false, UTF_8)) {
+            try (PrintStream out = new PrintStream(
+                    new BufferedOutputStream(Files.newOutputStream(PrivateFiles.createFile(file))), false, UTF_8)) {
                 gyre.sessions().exportMarkdown(session, out::print);
                 if (out.checkError()) {
                     throw new GyreException("Cannot write all of " + file + ". Is the disk full?");
@@ -140,12 +170,21 @@ public final class SessionsCommand implements Callable<Integer> {
     @Command(description = "Show the files and lines that Gyre changed, turn by turn.")
     void diff(
             @Parameters(arity = "0..1", paramLabel = "ID", description = LATEST) @Nullable String id,
-            @Option(names = "--turn", paramLabel = "N", description = "Only this turn: its number, its message id, or 'last'.") @Nullable String turn,
-            @Option(names = "--stat", description = "Only the summary.") boolean stat) throws IOException {
+            @Option(
+                            names = "--turn",
+                            paramLabel = "N",
+                            description = "Only this turn: its number, its message id, or 'last'.")
+                    @Nullable
+                    String turn,
+            @Option(names = "--stat", description = "Only the summary.") boolean stat)
+            throws IOException {
         try (Gyre gyre = invocation.gyre()) {
             SessionInfo session = chosen(gyre, id);
             List<TurnChanges> turns = gyre.sessions().changes(session.id());
-            Checkpoint only = turn == null ? null : SessionChoice.checkpoint(turns.stream().map(TurnChanges::checkpoint).toList(), turn);
+            Checkpoint only = turn == null
+                    ? null
+                    : SessionChoice.checkpoint(
+                            turns.stream().map(TurnChanges::checkpoint).toList(), turn);
             for (int i = 0; i < turns.size(); i++) {
                 TurnChanges changes = turns.get(i);
                 if (only == null || only.equals(changes.checkpoint())) {
@@ -167,8 +206,16 @@ public final class SessionsCommand implements Callable<Integer> {
 
     @Command(description = "Delete the spilled output and checkpoint copies that are past their retention.")
     int prune(
-            @Option(names = "--days", paramLabel = "N", description = "The age, in place of the setting retention.days.") @Nullable Integer days,
-            @Option(names = "--conversations", description = "Also delete every session, of any folder, unchanged for --days.") boolean conversations) {
+            @Option(
+                            names = "--days",
+                            paramLabel = "N",
+                            description = "The age, in place of the setting retention.days.")
+                    @Nullable
+                    Integer days,
+            @Option(
+                            names = "--conversations",
+                            description = "Also delete every session, of any folder, unchanged for --days.")
+                    boolean conversations) {
         if (conversations && days == null) {
             throw new GyreException("--conversations needs --days, to say how old a session must be to be deleted.");
         }
@@ -178,18 +225,26 @@ public final class SessionsCommand implements Callable<Integer> {
                 retention = new Retention(Duration.ofDays(days), retention.checkpointBytes());
             }
             gyre.sessions().prune(retention);
-            print.line("Pruned the output and checkpoint copies that were unused for " + retention.maxAge().toDays() + " days.");
+            print.line("Pruned the output and checkpoint copies that were unused for "
+                    + retention.maxAge().toDays() + " days.");
             if (!conversations) {
                 return Invocation.SUCCESS;
             }
             Instant cutOff = Instant.now().minus(retention.maxAge());
-            return deleteEach(gyre, gyre.store().list(null).stream().filter(session -> session.changed().isBefore(cutOff)).map(SessionInfo::id).toList());
+            return deleteEach(
+                    gyre,
+                    gyre.store().list(null).stream()
+                            .filter(session -> session.changed().isBefore(cutOff))
+                            .map(SessionInfo::id)
+                            .toList());
         }
     }
 
     private Retention configuredRetention(Gyre gyre) {
-        Workspace workspace = new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
-        Settings settings = Settings.load(workspace, new SettingsOptions(Set.of(SettingSource.USER), List.of(), List.of(), Trust.UNTRUSTED));
+        Workspace workspace =
+                new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
+        Settings settings = Settings.load(
+                workspace, new SettingsOptions(Set.of(SettingSource.USER), List.of(), List.of(), Trust.UNTRUSTED));
         return new UndoSettings(settings::merged).retention();
     }
 
@@ -211,10 +266,18 @@ public final class SessionsCommand implements Callable<Integer> {
     }
 
     private static ObjectNode toJson(SessionInfo info) {
-        return Json.object().put("session_id", info.id()).put("cwd", info.folder().toString()).put("changed", info.changed().toString()).put("bytes", info.size());
+        return Json.object()
+                .put("session_id", info.id())
+                .put("cwd", info.folder().toString())
+                .put("changed", info.changed().toString())
+                .put("bytes", info.size());
     }
 
     private static ObjectNode toJson(Checkpoint checkpoint) {
-        return Json.object().put("message_id", checkpoint.messageId()).put("time", checkpoint.time().toString()).put("prompt", checkpoint.prompt()).put("undone", checkpoint.undone());
+        return Json.object()
+                .put("message_id", checkpoint.messageId())
+                .put("time", checkpoint.time().toString())
+                .put("prompt", checkpoint.prompt())
+                .put("undone", checkpoint.undone());
     }
 }

@@ -1,17 +1,18 @@
 package dev.gyre.cli.command;
 
-import dev.gyre.testkit.Answer;
-import dev.gyre.cli.testing.Cli;
-import dev.gyre.session.FileSessionStore;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.session.SessionInfo;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.cli.testing.Cli;
+import dev.gyre.session.FileSessionStore;
+import dev.gyre.session.SessionInfo;
+import dev.gyre.testkit.Answer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class SessionsCommandTest {
     @RegisterExtension
@@ -22,10 +23,18 @@ class SessionsCommandTest {
         assertThat(cli.run("sessions").err()).contains("No sessions");
         cli.run("-p", "--session-id", "one", "Red \u001b[31m alert\nSecond line");
 
-        assertThat(cli.run("sessions").out()).startsWith("one  ").contains("alert…").doesNotContain("\u001b");
-        assertThat(cli.run("sessions", "list", "--all", "--json").result().path("cwd").asString()).isEqualTo(cli.folder().toString());
+        assertThat(cli.run("sessions").out())
+                .startsWith("one  ")
+                .contains("alert…")
+                .doesNotContain("\u001b");
+        assertThat(cli.run("sessions", "list", "--all", "--json")
+                        .result()
+                        .path("cwd")
+                        .asString())
+                .isEqualTo(cli.folder().toString());
         assertThat(cli.run("sessions", "show").out()).contains("Session   one", "Cost      $", "alert");
-        assertThat(cli.run("sessions", "show", "one", "--json").result().path("checkpoints")).hasSize(1);
+        assertThat(cli.run("sessions", "show", "one", "--json").result().path("checkpoints"))
+                .hasSize(1);
         assertThat(cli.run("sessions", "show", "two").err()).contains("No conversation found", "two");
     }
 
@@ -36,7 +45,14 @@ class SessionsCommandTest {
         cli.run("-p", "What is it?");
 
         String markdown = cli.run("sessions", "export").out();
-        assertThat(markdown).containsSubsequence("## User\n\nWhat is it?", "**Read**", "\n````\n", "code", "\n````\n", "## Assistant\n\nIt is code.");
+        assertThat(markdown)
+                .containsSubsequence(
+                        "## User\n\nWhat is it?",
+                        "**Read**",
+                        "\n````\n",
+                        "code",
+                        "\n````\n",
+                        "## Assistant\n\nIt is code.");
         assertThat(cli.run("sessions", "export", "-o", "out.md").status()).isZero();
         assertThat(cli.path("out.md")).content(UTF_8).isEqualTo(markdown);
         assertThat(cli.run("sessions", "export", "-o", "a.md").err()).contains("exists already");
@@ -48,15 +64,20 @@ class SessionsCommandTest {
         for (String id : List.of("old", "new", "named")) {
             store.create(id, cli.folder()).close();
         }
-        Path output = Files.writeString(store.outputs("old").folder().orElseThrow().resolve("out"), "x");
-        assertThat(output.toFile().setLastModified(0) && store.journalFile("old").toFile().setLastModified(0)).isTrue();
+        Path output =
+                Files.writeString(store.outputs("old").folder().orElseThrow().resolve("out"), "x");
+        assertThat(output.toFile().setLastModified(0)
+                        && store.journalFile("old").toFile().setLastModified(0))
+                .isTrue();
 
         cli.run("sessions", "prune");
         assertThat(output).doesNotExist();
         assertThat(cli.run("sessions", "prune", "--conversations").status()).isEqualTo(1);
         assertThat(store.list(null)).hasSize(3);
 
-        assertThat(cli.run("sessions", "prune", "--conversations", "--days", "7").out()).contains("Deleted old");
+        assertThat(cli.run("sessions", "prune", "--conversations", "--days", "7")
+                        .out())
+                .contains("Deleted old");
         assertThat(cli.run("sessions", "delete", "unknown", "named").status()).isEqualTo(1);
         assertThat(store.list(null)).extracting(SessionInfo::id).containsExactly("new");
     }
@@ -69,7 +90,9 @@ class SessionsCommandTest {
         cli.environment().keySet().removeAll(cli.model().environment().keySet());
 
         assertThat(cli.run("sessions", "diff").out()).contains("2 files changed, +2 -1", "-old\n+new\n");
-        assertThat(cli.run("sessions", "diff", "--turn", "1", "--stat").out()).contains("created b").doesNotContain("+new");
+        assertThat(cli.run("sessions", "diff", "--turn", "1", "--stat").out())
+                .contains("created b")
+                .doesNotContain("+new");
         assertThat(cli.run("rewind").out()).startsWith("1  ").contains("CHANGE");
         assertThat(cli.run("rewind", "7").err()).contains("no checkpoint '7'");
         assertThat(cli.run("rewind", "1", "--preview").out()).contains("Would rewind", "deleted b  +0 -1  (inferred)");

@@ -1,25 +1,25 @@
 package dev.gyre.internal.store;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes and removes files that only their owner can read, from the first moment and whatever the umask. */
 public final class PrivateFiles {
-    static final FileAttribute<Set<PosixFilePermission>> FILE_MODE = mode("rw-------");
+    public static final FileAttribute<Set<PosixFilePermission>> FILE_MODE = mode("rw-------");
     private static final FileAttribute<Set<PosixFilePermission>> FOLDER_MODE = mode("rwx------");
 
     private PrivateFiles() {}
@@ -69,7 +69,7 @@ public final class PrivateFiles {
     }
 
     /** Waits until a file's content, or a folder's list of names, is on the disk. */
-    static void sync(Path path) throws IOException {
+    public static void sync(Path path) throws IOException {
         // Only a channel can sync a folder, and this is the one kind that an interrupt does not close.
         try (var channel = AsynchronousFileChannel.open(path)) {
             channel.force(true);

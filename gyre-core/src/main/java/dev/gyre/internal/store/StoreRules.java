@@ -1,18 +1,13 @@
 package dev.gyre.internal.store;
 
-import java.util.Comparator;
 import dev.gyre.error.GyreException;
-import java.io.IOException;
-import dev.gyre.session.SessionInfo;
 import dev.gyre.internal.support.Texts;
+import java.io.IOException;
 
 /** What every session store accepts, and the words in which it refuses. */
 public final class StoreRules {
     /** Well above the largest message that a model request can hold. */
     public static final int MAX_RECORD_BYTES = 128 * 1024 * 1024;
-
-    /** The order of a listing: the last changed first. */
-    public static final Comparator<SessionInfo> NEWEST_FIRST = (a, b) -> b.changed().compareTo(a.changed());
 
     private static final int MAX_NAME_LENGTH = 128;
 
@@ -32,7 +27,8 @@ public final class StoreRules {
     /** Returns the name if it is valid. */
     public static String name(String name) {
         if (!isName(name)) {
-            throw new GyreException("'" + Texts.brief(name, 200) + "' is not a valid id. Use 1 to " + MAX_NAME_LENGTH + " letters, digits, dots, dashes or underscores.");
+            throw new GyreException("'" + Texts.brief(name, 200) + "' is not a valid id. Use 1 to " + MAX_NAME_LENGTH
+                    + " letters, digits, dots, dashes or underscores.");
         }
         return name;
     }
@@ -40,7 +36,8 @@ public final class StoreRules {
     /** Fails unless the record is one line within the limit. */
     public static void checkRecord(byte[] record) {
         if (record.length > MAX_RECORD_BYTES) {
-            throw new GyreException("A record of " + record.length + " bytes is over the limit of " + MAX_RECORD_BYTES + ".");
+            throw new GyreException(
+                    "A record of " + record.length + " bytes is over the limit of " + MAX_RECORD_BYTES + ".");
         }
         for (byte b : record) {
             if (b == '\n') {

@@ -1,4 +1,4 @@
-/** The files, locks and folders behind the default session store. */
+/** What session stores share: their rules, and files that only the owner can read. */
 @NullMarked
 package dev.gyre.internal.store;
 

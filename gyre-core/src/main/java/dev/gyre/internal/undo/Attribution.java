@@ -1,15 +1,15 @@
 package dev.gyre.internal.undo;
 
-import java.util.ArrayList;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileChange;
+import dev.gyre.undo.Omission;
+import dev.gyre.undo.TurnChanges;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.undo.Omission;
-import java.nio.file.Path;
 import java.util.TreeMap;
-import dev.gyre.undo.TurnChanges;
 
 /** Sums up the steps of one turn. For one use. */
 final class Attribution {
@@ -32,7 +32,10 @@ final class Attribution {
                 if (change.after().isKnown()) {
                     add(change, step.inferred());
                 } else {
-                    notCovered.put(change.path(), new Omission(root.resolve(change.path()), change.after().value()));
+                    notCovered.put(
+                            change.path(),
+                            new Omission(
+                                    root.resolve(change.path()), change.after().value()));
                 }
             }
         }
@@ -41,7 +44,12 @@ final class Attribution {
             for (Stretch stretch : stretches) {
                 Change change = new Change(path, stretch.before, stretch.after);
                 if (Diffs.isShown(change)) {
-                    files.add(Diffs.describe(root, change, stretch.inferred, Diffs.content(copies, stretch.before), Diffs.content(copies, stretch.after)));
+                    files.add(Diffs.describe(
+                            root,
+                            change,
+                            stretch.inferred,
+                            Diffs.content(copies, stretch.before),
+                            Diffs.content(copies, stretch.after)));
                 }
             }
         });

@@ -1,14 +1,14 @@
 package dev.gyre.internal.undo;
 
 import dev.gyre.tool.Access;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
-import java.nio.file.Path;
 
 /** Names what a command may have changed where scans of the project do not look. */
 final class BlindSpots {
@@ -26,7 +26,9 @@ final class BlindSpots {
         StringTokenizer words = new StringTokenizer(command.command(), WORD_BREAKS);
         while (words.hasMoreTokens() && outside.size() < MAX_PATHS) {
             String word = words.nextToken();
-            if ((word.startsWith("/") && !word.startsWith("/dev/")) || word.startsWith("../") || word.startsWith("~/")) {
+            if ((word.startsWith("/") && !word.startsWith("/dev/"))
+                    || word.startsWith("../")
+                    || word.startsWith("~/")) {
                 watch(word);
             }
         }
@@ -34,7 +36,10 @@ final class BlindSpots {
 
     private void watch(String word) {
         try {
-            Path path = (word.startsWith("~") ? files.workspace().resolve(word) : command.folder().resolve(word)).normalize();
+            Path path = (word.startsWith("~")
+                            ? files.workspace().resolve(word)
+                            : command.folder().resolve(word))
+                    .normalize();
             if (!path.startsWith(files.root())) {
                 outside.put(path, stateOf(path));
             }
@@ -54,7 +59,9 @@ final class BlindSpots {
         if (!command.folder().startsWith(files.root())) {
             found.add(Change.notCovered(command.folder().toString(), ProjectFiles.OUTSIDE));
         } else if (command.background()) {
-            found.add(Change.notCovered(files.nameOf(command.folder()), Version.unknown("what a background command changed between calls")));
+            found.add(Change.notCovered(
+                    files.nameOf(command.folder()),
+                    Version.unknown("what a background command changed between calls")));
         }
         return found;
     }

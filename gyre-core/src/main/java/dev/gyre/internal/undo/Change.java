@@ -1,9 +1,9 @@
 package dev.gyre.internal.undo;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
  * A path went from one version to another. If {@code before} is unknown, it only says that the path is not covered.
@@ -22,12 +22,20 @@ record Change(String path, Version before, Version after) {
     static ArrayNode write(List<Change> changes) {
         ArrayNode json = Json.array();
         for (Change change : changes) {
-            json.addObject().put("path", change.path).put("before", change.before.encode()).put("after", change.after.encode());
+            json.addObject()
+                    .put("path", change.path)
+                    .put("before", change.before.encode())
+                    .put("after", change.after.encode());
         }
         return json;
     }
 
     static List<Change> read(JsonNode json) {
-        return Json.list(json, change -> new Change(change.required("path").asString(), Version.decode(change.required("before").asString()), Version.decode(change.required("after").asString())));
+        return Json.list(
+                json,
+                change -> new Change(
+                        change.required("path").asString(),
+                        Version.decode(change.required("before").asString()),
+                        Version.decode(change.required("after").asString())));
     }
 }

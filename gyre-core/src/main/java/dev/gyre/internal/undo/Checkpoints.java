@@ -1,41 +1,40 @@
 package dev.gyre.internal.undo;
 
-import dev.gyre.internal.journal.Journal;
-import dev.gyre.undo.Rewind;
-import dev.gyre.internal.journal.Rewinds;
-import dev.gyre.internal.file.RealPaths;
-import dev.gyre.tool.Access;
-import dev.gyre.extension.Advice;
-import java.util.ArrayList;
-import dev.gyre.extension.Call;
-import dev.gyre.undo.Checkpoint;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
+import static java.util.stream.Collectors.joining;
+
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.extension.Advice;
+import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.file.RealPaths;
+import dev.gyre.internal.journal.Journal;
+import dev.gyre.internal.journal.Rewinds;
+import dev.gyre.message.Message;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.tool.Access;
+import dev.gyre.tool.ToolOutput;
+import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileRewind;
+import dev.gyre.undo.Rewind;
+import dev.gyre.undo.TurnChanges;
+import java.lang.System.Logger.Level;
 import java.nio.file.Files;
-import dev.gyre.error.GyreException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import dev.gyre.message.Message;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
-import java.util.function.Predicate;
-import dev.gyre.event.Result;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import java.util.concurrent.TimeUnit;
-import dev.gyre.tool.ToolOutput;
-import dev.gyre.undo.TurnChanges;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Undo and attribution for one conversation and its subagents. A call that names the file it writes has that file saved
@@ -49,6 +48,9 @@ public final class Checkpoints implements Extension {
     /** A run that is over by then never starts its background work. */
     private static final Duration BACKGROUND_DELAY = Duration.ofMillis(300);
 
+    /** How long closing waits for that work to finish the file that it is at. */
+    private static final Duration BACKGROUND_STOP = Duration.ofSeconds(1);
+
     /**
      * Work ahead of need may be wasted, so the JVM does it for one conversation at a time. The others scan when they
      * first need to. This guards the machine's processors and holds nothing of any conversation.
@@ -60,7 +62,8 @@ public final class Checkpoints implements Extension {
     private final ProjectFiles files;
     private final CommandWatch commands;
     private final Housekeeping housekeeping;
-    
+
+    private volatile @Nullable Thread background;
     private volatile CountDownLatch turnOver = new CountDownLatch(0);
 
     /** Does no work yet. Files for which {@code readable} is false are never copied. */
@@ -87,8 +90,10 @@ public final class Checkpoints implements Extension {
     public FileRewind rewind(Rewind request, Journal journal) {
         String id = request.messageId();
         boolean conversation = request.scope() != Rewind.Scope.FILES;
-        if (conversation && checkpoints().stream().noneMatch(point -> point.messageId().equals(id) && !point.undone())) {
-            throw new GyreException("The conversation has no user message " + id + ", or a rewind has undone it already.");
+        if (conversation
+                && checkpoints().stream().noneMatch(point -> point.messageId().equals(id) && !point.undone())) {
+            throw new GyreException(
+                    "The conversation has no user message " + id + ", or a rewind has undone it already.");
         }
         FileRewind report = FileRewind.NONE;
         if (request.scope() != Rewind.Scope.CONVERSATION) {
@@ -109,7 +114,9 @@ public final class Checkpoints implements Extension {
 
     @Override
     public Advice beforeCall(Call call) {
-        if (!call.readOnly() && call.access() instanceof Access.Command command && !settings.commitTrailer().isEmpty()) {
+        if (!call.readOnly()
+                && call.access() instanceof Access.Command command
+                && !settings.commitTrailer().isEmpty()) {
             return CommitTrailer.check(command.command(), settings.commitTrailer());
         }
         return Advice.NONE;
@@ -125,7 +132,7 @@ public final class Checkpoints implements Extension {
         if (turnOver.getCount() == 0 && BACKGROUND.tryAcquire()) {
             CountDownLatch over = new CountDownLatch(1);
             turnOver = over;
-            Thread.ofVirtual().name("gyre-checkpoints").start(() -> workAhead(over));
+            background = Thread.ofVirtual().name("gyre-checkpoints").start(() -> workAhead(over));
         }
     }
 
@@ -138,7 +145,9 @@ public final class Checkpoints implements Extension {
         if (access instanceof Access.Write write) {
             return aroundWrite(write.path(), work);
         }
-        return access instanceof Access.Command || access instanceof Access.Unknown ? aroundCommand(access, work) : work.get();
+        return access instanceof Access.Command || access instanceof Access.Unknown
+                ? aroundCommand(access, work)
+                : work.get();
     }
 
     @Override
@@ -152,6 +161,15 @@ public final class Checkpoints implements Extension {
     @Override
     public void close() {
         turnOver.countDown();
+        Thread worker = background;
+        if (worker != null) {
+            worker.interrupt();
+            try {
+                worker.join(BACKGROUND_STOP);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private ToolOutput aroundWrite(Path named, Supplier<ToolOutput> work) {
@@ -169,20 +187,25 @@ public final class Checkpoints implements Extension {
         try {
             return work.get();
         } finally {
-            context.record(Step.FACT, Step.now(Step.Source.TOOL, files.outcomeOf(intended)).write().put("closes", intent.id()));
+            context.record(
+                    Step.FACT,
+                    Step.now(Step.Source.TOOL, files.outcomeOf(intended))
+                            .write()
+                            .put("closes", intent.id()));
             housekeeping.runIfMuchWasCopied();
         }
     }
 
     private ToolOutput aroundCommand(Access access, Supplier<ToolOutput> work) {
         BlindSpots blindSpots = access instanceof Access.Command command ? new BlindSpots(files, command) : null;
-try { commands.begin();
+        try {
+            commands.begin();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return ToolOutput.error("Interrupted before it started.");
         }
         try {
-            
+
             return work.get();
         } finally {
             commands.end(blindSpots == null ? List.of() : blindSpots.found());
@@ -212,11 +235,13 @@ try { commands.begin();
     private FileRewind restore(RewindPlan plan, boolean force) {
         FileRewind report = plan.report();
         if (!force && !report.missing().isEmpty()) {
-            throw new GyreException("Nothing was changed, as the saved copy is missing for: " + names(report.missing()) + ". Force the rewind to restore the other files.");
+            throw new GyreException("Nothing was changed, as the saved copy is missing for: " + names(report.missing())
+                    + ". Force the rewind to restore the other files.");
         }
         if (!plan.changes().isEmpty()) {
             String earlier = context.recall(UNTOLD).map(JsonNode::asString).orElse("");
-            String note = "The user undid your changes to these files, so read them again before you rely on them: " + names(report.filesChanged());
+            String note = "The user undid your changes to these files, so read them again before you rely on them: "
+                    + names(report.filesChanged());
             context.remember(UNTOLD, JsonNodeFactory.instance.stringNode((earlier + "\n" + note).strip()));
             new Restorer(files, context).apply(plan.changes());
         }

@@ -1,24 +1,25 @@
 package dev.gyre.internal.undo;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
-import dev.gyre.event.Event;
-import dev.gyre.extension.ExtensionContext;
-import dev.gyre.error.GyreException;
-import java.util.HashSet;
-import dev.gyre.internal.support.Ids;
-import java.time.Instant;
-import dev.gyre.internal.support.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Set;
-import dev.gyre.internal.support.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.support.Ids;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Finds what commands change, by scanning the project before and after each. What differs after a time in which any
@@ -42,7 +43,7 @@ final class CommandWatch {
     private @Nullable String givenUp;
     private Instant since = Instant.EPOCH;
     private String baselineId = "";
-    private int size;
+
     private volatile int running;
 
     CommandWatch(ExtensionContext context, ProjectFiles files) {
@@ -89,7 +90,7 @@ final class CommandWatch {
         lock.lock();
         try {
             running--;
- recordChanges(notCovered);
+            recordChanges(notCovered);
         } finally {
             lock.unlock();
         }
@@ -114,7 +115,7 @@ final class CommandWatch {
         if (lock.tryLock()) { // a scan ahead of need must not hold up the turn's result
             try {
                 namedThisTurn.clear();
-                if (running == 0 && size > MAX_NODES_KEPT_IDLE) {
+                if (running == 0 && tree != null && tree.size > MAX_NODES_KEPT_IDLE) {
                     tree = null;
                     journalled = null;
                 }
@@ -129,11 +130,10 @@ final class CommandWatch {
         boolean first = tree == null;
         since = Instant.now();
         try {
-            Scan scan = new Scan(files, cancelled, true);
+
             Node known = tree == null ? lastSnapshot() : tree;
-            Node next = scan.run(known, first);
-            size = scan.size();
-            if (first && size > MAX_INLINE_DIFFERENCES && !next.equals(known)) {
+            Node next = new Scan(files, cancelled, true).run(known, first);
+            if (first && next.size > MAX_INLINE_DIFFERENCES && !next.equals(known)) {
                 saveSnapshot(next);
             }
             tree = next;
@@ -150,7 +150,9 @@ final class CommandWatch {
     private void recordBaseline(Node start) {
         baselineId = Ids.next();
         ObjectNode fact = Json.object().put("id", baselineId);
-        List<Change> differences = journalled == null && size > MAX_INLINE_DIFFERENCES ? null : requireNonNullElse(journalled, Node.ABSENT).differences(start);
+        List<Change> differences = journalled == null && start.size > MAX_INLINE_DIFFERENCES
+                ? null
+                : requireNonNullElse(journalled, Node.ABSENT).differences(start);
         if (differences == null || differences.size() > MAX_INLINE_DIFFERENCES) {
             fact.put("snapshot", saveSnapshot(start));
         } else {
@@ -178,7 +180,11 @@ final class CommandWatch {
         }
         boolean closes = running == 0 && !baselineId.isEmpty();
         if (closes || !changes.isEmpty()) {
-            context.record(Step.FACT, new Step(Ids.next(), Step.Source.COMMAND, start, Instant.now(), changes).write().put("closes", closes ? baselineId : null));
+            context.record(
+                    Step.FACT,
+                    new Step(Ids.next(), Step.Source.COMMAND, start, Instant.now(), changes)
+                            .write()
+                            .put("closes", closes ? baselineId : null));
             baselineId = closes ? "" : baselineId;
         }
     }
@@ -200,7 +206,11 @@ final class CommandWatch {
 
     /** The last snapshot of this project, by any session, spares reading the files that have not changed since. */
     private Node lastSnapshot() {
-        return files.copies().labelled(snapshotLabel()).flatMap(files.copies()::load).map(Node::decode).orElse(Node.ABSENT);
+        return files.copies()
+                .labelled(snapshotLabel())
+                .flatMap(files.copies()::load)
+                .map(Node::decode)
+                .orElse(Node.ABSENT);
     }
 
     private String saveSnapshot(Node snapshot) {

@@ -1,23 +1,24 @@
 package dev.gyre.internal.undo;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.session.Blobs;
 import java.io.ByteArrayInputStream;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
-import dev.gyre.internal.store.StoreRules;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Content in a store, kept once under its SHA-256 hash. */
 final class Copies {
     private final Blobs blobs;
     private final AtomicLong added = new AtomicLong();
-private volatile @Nullable Boolean onLocalDisk;
+    private volatile @Nullable Boolean onLocalDisk;
 
     Copies(Blobs blobs) {
         this.blobs = blobs;
@@ -58,7 +59,12 @@ private volatile @Nullable Boolean onLocalDisk;
     }
 
     boolean isOnLocalDisk() {
-        Boolean known = onLocalDisk; if (known == null) { known = blobs.folder().isPresent(); onLocalDisk = known; } return known;
+        Boolean known = onLocalDisk;
+        if (known == null) {
+            known = blobs.folder().isPresent();
+            onLocalDisk = known;
+        }
+        return known;
     }
 
     static String hash(byte[] content) {

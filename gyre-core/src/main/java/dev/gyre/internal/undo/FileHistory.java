@@ -1,10 +1,10 @@
 package dev.gyre.internal.undo;
 
-import java.util.HashSet;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a conversation did to one path since a checkpoint, and whether anyone else had a hand in it. */
 final class FileHistory {
@@ -12,8 +12,12 @@ final class FileHistory {
     private final Instant firstChanged;
     /** The versions that hold nothing but the original and this conversation's work. */
     private final Set<Version> own = new HashSet<>();
+
     private final Set<Version> writtenByTools = new HashSet<>();
     private Version last;
+    /** What the file still is if the last step was a rewind that a crash cut short. */
+    private @Nullable Version rewindingFrom;
+
     private boolean inferred;
     private boolean interrupted;
     private @Nullable String otherSession;
@@ -35,10 +39,11 @@ final class FileHistory {
         inferred |= step.inferred() && !writtenByTools.contains(change.after());
         interrupted |= change.after().equals(ChangeLog.INTERRUPTED);
         last = change.after();
+        rewindingFrom = step.source() == Step.Source.REWIND ? change.before() : null;
     }
 
     /** Notes a change by another conversation, unless its command merely saw what a file tool of this one wrote. */
-    void addForeign(String sessionId, Step step,  Change change) {
+    void addForeign(String sessionId, Step step, Change change) {
         if (step.ended().isAfter(firstChanged) && !(step.inferred() && writtenByTools.contains(change.after()))) {
             otherSession = sessionId;
         }
@@ -61,15 +66,16 @@ final class FileHistory {
         if (otherSession != null) {
             return Optional.of("also changed by session " + otherSession);
         }
-        if (current.equals(last) && own.contains(current) && current.isKnown()) {
+        if ((current.equals(last) || current.equals(rewindingFrom)) && own.contains(current) && current.isKnown()) {
             return Optional.empty();
         }
         if (interrupted) {
             return Optional.of(ChangeLog.INTERRUPTED.value());
         }
-        if (!current.isKnown()) {
-            return Optional.of("now " + current.value());
-        }
-        return Optional.of(current.equals(last) ? "changed by someone else between Gyre's changes" : "changed since Gyre changed it");
+
+        return Optional.of(
+                current.equals(last)
+                        ? "changed by someone else between Gyre's changes"
+                        : "changed since Gyre changed it");
     }
 }

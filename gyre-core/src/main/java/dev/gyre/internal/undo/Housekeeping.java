@@ -12,7 +12,9 @@ record Housekeeping(SessionStore store, Copies copies, UndoSettings settings) {
         String hour = Long.toString(TimeUnit.MILLISECONDS.toHours(System.currentTimeMillis()));
         if (!copies.labelled(LAST_RUN).orElse("").equals(hour)) {
             settings.retention().applyTo(store);
-            copies.label(LAST_RUN, hour);
+            if (!Thread.currentThread().isInterrupted()) {
+                copies.label(LAST_RUN, hour);
+            }
         }
     }
 

@@ -1,17 +1,17 @@
 package dev.gyre.internal.undo;
 
-import java.util.ArrayList;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.HashMap;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.io.UncheckedIOException;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 
 /**
  * A file or folder as a scan saw it. A later scan reuses the nodes in which nothing changed, so comparing two trees
@@ -22,12 +22,20 @@ final class Node {
 
     final long stamp;
     final Map<String, Node> children;
+    /** How many files and folders this is, with all below it. */
+    final int size;
+
     Version version;
 
     Node(long stamp, Version version, Map<String, Node> children) {
         this.stamp = stamp;
         this.version = version;
         this.children = children;
+        int count = 1;
+        for (Node child : children.values()) {
+            count += child.size;
+        }
+        this.size = count;
     }
 
     Node child(String name) {
@@ -78,7 +86,11 @@ final class Node {
         int slash = path.indexOf('/');
         String name = slash < 0 ? path : path.substring(0, slash);
         Map<String, Node> changed = new HashMap<>(children);
-        changed.put(name, slash < 0 ? new Node(stamp, newVersion, child(name).children) : child(name).with(path.substring(slash + 1), newVersion));
+        changed.put(
+                name,
+                slash < 0
+                        ? new Node(stamp, newVersion, child(name).children)
+                        : child(name).with(path.substring(slash + 1), newVersion));
         return new Node(stamp, version, changed);
     }
 

@@ -1,15 +1,16 @@
 package dev.gyre.internal.undo;
 
-import dev.gyre.internal.file.AtomicFiles;
-import dev.gyre.extension.ExtensionContext;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
+import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.file.AtomicFiles;
+import dev.gyre.internal.support.Texts;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.gyre.internal.support.Texts;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
 
 /**
  * Carries out a plan. What it replaces is saved and journalled first, so a rewind that is cut short, or forced over
@@ -17,13 +18,14 @@ import static java.util.Objects.requireNonNull;
  */
 record Restorer(ProjectFiles files, ExtensionContext context) {
     /** A folder that its owner may not write could not be filled. */
-private static final int OWNER_ALL = 0b111_000_000;
+    private static final int OWNER_ALL = 0b111_000_000;
 
-/** Takes the changes with each folder before what is in it. */
+    /** Takes the changes with each folder before what is in it. */
     void apply(List<Change> changes) {
         for (Change change : changes) {
             if (!files.look(pathOf(change), true).equals(change.before())) {
-                throw new GyreException("Nothing was changed, as " + change.path() + " is being changed by someone else. Try again.");
+                throw new GyreException(
+                        "Nothing was changed, as " + change.path() + " is being changed by someone else. Try again.");
             }
         }
         Step intent = Step.now(Step.Source.REWIND, changes);
@@ -32,7 +34,11 @@ private static final int OWNER_ALL = 0b111_000_000;
             changes.reversed().forEach(change -> attempt(change, this::clear));
             changes.forEach(change -> attempt(change, this::create));
         } finally {
-            context.record(Step.FACT, Step.now(Step.Source.REWIND, files.outcomeOf(changes)).write().put("closes", intent.id()));
+            context.record(
+                    Step.FACT,
+                    Step.now(Step.Source.REWIND, files.outcomeOf(changes))
+                            .write()
+                            .put("closes", intent.id()));
         }
     }
 
@@ -59,7 +65,11 @@ private static final int OWNER_ALL = 0b111_000_000;
                 Files.createSymbolicLink(path, Path.of(original.value()));
             }
             case FILE -> {
-                AtomicFiles.replace(path, files.copies().load(original.value()).orElseThrow(() -> new IOException("its saved copy is missing")));
+                AtomicFiles.replace(
+                        path,
+                        files.copies()
+                                .load(original.value())
+                                .orElseThrow(() -> new IOException("its saved copy is missing")));
                 Stat.setPermissions(path, original.mode());
             }
             case ABSENT, UNKNOWN -> {}
@@ -70,7 +80,10 @@ private static final int OWNER_ALL = 0b111_000_000;
         try {
             operation.run(pathOf(change), change);
         } catch (IOException e) {
-            throw new GyreException("Cannot restore " + change.path() + " (" + Texts.describe(e) + "). Some files may be restored already; rewind again for the rest.", e);
+            throw new GyreException(
+                    "Cannot restore " + change.path() + " (" + Texts.describe(e)
+                            + "). Some files may be restored already; rewind again for the rest.",
+                    e);
         }
     }
 

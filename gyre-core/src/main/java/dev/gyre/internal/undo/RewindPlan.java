@@ -1,27 +1,27 @@
 package dev.gyre.internal.undo;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.gyre.session.SessionInfo;
+import dev.gyre.session.SessionStore;
 import dev.gyre.undo.FileChange;
 import dev.gyre.undo.FileRewind;
-import java.nio.file.Files;
+import dev.gyre.undo.Omission;
 import java.io.IOException;
-import java.time.Instant;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.undo.Omission;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.session.SessionInfo;
-import dev.gyre.session.SessionStore;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what taking the files back to a checkpoint involves. It changes nothing, so it is also the preview. */
 final class RewindPlan {
@@ -36,7 +36,8 @@ final class RewindPlan {
     RewindPlan(ProjectFiles files, SessionStore store, String sessionId, String messageId, boolean force) {
         this.files = files;
         ChangeLog log = ChangeLog.of(store, sessionId);
-        log.since(messageId, () -> new Scan(files, () -> false, false).run(Node.ABSENT, true)).forEach(this::addOwn);
+        log.since(messageId, () -> new Scan(files, () -> false, false).run(Node.ABSENT, true))
+                .forEach(this::addOwn);
         addForeign(store, sessionId, log.steps().stream().map(Step::id).collect(Collectors.toSet()));
         histories.forEach((name, history) -> decide(name, history, force));
     }
@@ -53,7 +54,9 @@ final class RewindPlan {
     private void addOwn(Step step) {
         for (Change change : step.changes()) {
             if (change.isCovered()) {
-                histories.computeIfAbsent(change.path(), path -> new FileHistory(step, change)).add(step, change);
+                histories
+                        .computeIfAbsent(change.path(), path -> new FileHistory(step, change))
+                        .add(step, change);
             } else {
                 leaveOut(change.path(), change.before().value());
             }
@@ -62,7 +65,11 @@ final class RewindPlan {
 
     private void addForeign(SessionStore store, String sessionId, Set<String> ownSteps) {
         // A second's grace, as a store's clock may be coarser than that of the steps.
-        Instant start = histories.values().stream().map(FileHistory::firstChanged).min(Instant::compareTo).orElse(Instant.MAX).minusSeconds(1);
+        Instant start = histories.values().stream()
+                .map(FileHistory::firstChanged)
+                .min(Instant::compareTo)
+                .orElse(Instant.MAX)
+                .minusSeconds(1);
         for (SessionInfo other : store.list(files.root())) {
             if (other.changed().isAfter(start) && !other.id().equals(sessionId)) {
                 for (Step step : ChangeLog.of(store, other.id()).steps()) {

@@ -1,22 +1,26 @@
 package dev.gyre.internal.undo;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
-import java.time.Duration;
-import java.nio.file.Files;
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.DirectoryIteratorException;
 import dev.gyre.internal.file.IgnoreRules;
-import java.util.Set;
+import dev.gyre.internal.file.RealPaths;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.internal.file.RealPaths;
 
 /**
  * One look at the whole project. It first walks, and copies only if the walk stayed within the limits, so a huge folder
@@ -30,19 +34,20 @@ final class Scan {
     private static final Version UNNAMEABLE = Version.unknown("its name is not text in this locale");
     /** The stamp of a folder that is not entered: what happens to it is of no interest. */
     private static final long CLOSED = 1;
- private static final Set<String> ALWAYS_IGNORED = Set.of("node_modules", ".hg", ".svn", ".jj");
+
+    private static final Set<String> ALWAYS_IGNORED = Set.of("node_modules", ".hg", ".svn", ".jj");
 
     private final ProjectFiles files;
     private final BooleanSupplier cancelled;
     private final boolean save;
     private final long now = System.currentTimeMillis();
-    private final List<Unread> unread = new ArrayList<>();
+    private final Queue<Unread> unread = new ConcurrentLinkedQueue<>();
+    private final AtomicLong listed = new AtomicLong();
+    private final LongAdder bytes = new LongAdder();
     private final long maxFiles;
     private final long maxFileBytes;
-    private @Nullable Path gyreHome;
-private boolean distrust;
-    private int size;
-    private long bytes;
+    private volatile @Nullable Path gyreHome;
+    private boolean distrust;
 
     private record Unread(Node node, Path path, Stat stat) {}
 
@@ -71,44 +76,49 @@ private boolean distrust;
             throw new GyreException("The project is the home folder, or holds it.");
         }
         distrust = stale;
-        Node tree = visit(null, root, known, stale, false);
-        long maxBytes = unread.isEmpty() ? Long.MAX_VALUE : files.settings().maxProjectBytes(files.copies().isOnLocalDisk());
-        if (bytes > maxBytes) {
+        Node tree = Workers.run(known.size, () -> visit(null, root, known, stale, false));
+        long maxBytes = unread.isEmpty()
+                ? Long.MAX_VALUE
+                : files.settings().maxProjectBytes(files.copies().isOnLocalDisk());
+        if (bytes.sum() > maxBytes) {
             throw new GyreException("The project has over " + maxBytes + " bytes (checkpoints.maxProjectBytes).");
         }
-        for (Unread file : unread) {
-            checkTime();
-            file.node.version = files.look(file.path, file.stat, save);
+        List<Unread> toRead = List.copyOf(unread);
+        List<Version> versions = Workers.run(toRead.size(), () -> Workers.map(toRead, true, this::read));
+        for (int i = 0; i < toRead.size(); i++) {
+            toRead.get(i).node.version = versions.get(i);
         }
         return tree;
     }
 
-    /** Returns how many files and folders the walk met. */
-    int size() {
-        return size;
+    private Version read(Unread file) {
+        checkTime();
+        return files.look(file.path, file.stat, save);
     }
 
     /** {@code judge} says whether the ignore rules have to be asked, or the verdict in {@code known} still stands. */
     private Node visit(@Nullable Folder parent, Path path, Node known, boolean rulesChanged, boolean judge) {
-        if (++size > maxFiles) {
-            throw new GyreException("The project has over " + maxFiles + " files (checkpoints.maxFiles).");
-        }
+
         try {
             Stat stat = Stat.of(path);
             if (stat == null) {
                 return Node.ABSENT;
             }
             long stamp = stat.stamp(now);
-            Version closed = judge && parent != null ? whyClosed(parent, path, stat) : isClosed(known.version) ? known.version : null;
+            Version closed = judge && parent != null
+                    ? whyClosed(parent, path, stat)
+                    : isClosed(known.version) ? known.version : null;
             if (closed != null) {
                 long kept = stat.isFolder() ? CLOSED : stamp;
-                return known.stamp == kept && kept != Stat.UNSETTLED && known.version.equals(closed) ? known : new Node(kept, closed, Map.of());
+                return known.stamp == kept && kept != Stat.UNSETTLED && known.version.equals(closed)
+                        ? known
+                        : new Node(kept, closed, Map.of());
             }
             boolean same = stamp != Stat.UNSETTLED && stamp == known.stamp && !isClosed(known.version);
             if (stat.isFolder()) {
                 return visitFolder(parent, path, stat, known, same && known.version.isKnown(), rulesChanged);
             }
-            bytes += stat.size() > maxFileBytes ? 0 : stat.size();
+            bytes.add(stat.size() > maxFileBytes ? 0 : stat.size());
             if (same && (!distrust || isStillGood(path, known.version))) {
                 return known;
             }
@@ -120,17 +130,32 @@ private boolean distrust;
         }
     }
 
-    private Node visitFolder(@Nullable Folder parent, Path path, Stat stat, Node known, boolean sameNames, boolean outerRulesChanged) throws IOException {
+    private Node visitFolder(
+            @Nullable Folder parent, Path path, Stat stat, Node known, boolean sameNames, boolean outerRulesChanged)
+            throws IOException {
         checkTime();
         Map<String, Node> children = sameNames ? known.children : list(path, known);
+        if (listed.addAndGet(children.size()) > maxFiles) {
+            throw new GyreException("The project has over " + maxFiles + " files (checkpoints.maxFiles).");
+        }
         boolean rulesChanged = outerRulesChanged || rulesChanged(path, known, children);
         Folder folder = new Folder(parent, path);
+        List<Map.Entry<String, Node>> before = new ArrayList<>(children.entrySet());
+        List<Node> after = Workers.map(
+                before,
+                known.size > Workers.WORTH_SHARING,
+                child -> child.getValue().version.equals(UNNAMEABLE)
+                        ? child.getValue()
+                        : visit(
+                                folder,
+                                path.resolve(child.getKey()),
+                                child.getValue(),
+                                rulesChanged,
+                                rulesChanged || !sameNames));
         Map<String, Node> changed = new HashMap<>();
-        for (Map.Entry<String, Node> child : children.entrySet()) {
-            Node was = child.getValue();
-            Node is = was.version.equals(UNNAMEABLE) ? was : visit(folder, path.resolve(child.getKey()), was, rulesChanged, rulesChanged || !sameNames);
-            if (!is.equals(was)) {
-                changed.put(child.getKey(), is);
+        for (int i = 0; i < before.size(); i++) {
+            if (!after.get(i).equals(before.get(i).getValue())) {
+                changed.put(before.get(i).getKey(), after.get(i));
             }
         }
         if (sameNames && changed.isEmpty()) {
@@ -187,14 +212,22 @@ private boolean distrust;
         return null;
     }
 
-    private Path gyreHome() { if (gyreHome == null) { gyreHome = RealPaths.of(files.workspace().gyreHome().toAbsolutePath()); } return gyreHome; }
+    private Path gyreHome() {
+        if (gyreHome == null) {
+            gyreHome = RealPaths.of(files.workspace().gyreHome().toAbsolutePath());
+        }
+        return gyreHome;
+    }
 
-private static boolean isClosed(Version version) {
-        return !version.isKnown() && (isClosedFolder(version) || version.equals(IGNORED_FILE) || version.equals(GYRE_DATA));
+    private static boolean isClosed(Version version) {
+        return !version.isKnown()
+                && (isClosedFolder(version) || version.equals(IGNORED_FILE) || version.equals(GYRE_DATA));
     }
 
     private boolean isStillGood(Path path, Version version) {
-        return version.is(Version.Kind.FILE) && files.readable().test(path) && files.copies().keep(version.value());
+        return version.is(Version.Kind.FILE)
+                && files.readable().test(path)
+                && files.copies().keep(version.value());
     }
 
     private void checkTime() {
@@ -210,8 +243,10 @@ private static boolean isClosed(Version version) {
     private static final class Folder {
         private final @Nullable Folder parent;
         private final Path path;
-        private final List<String> names = new ArrayList<>();
-        private @Nullable IgnoreRules rules;
+
+        // Two threads may both work these out, and get the same.
+        private volatile @Nullable List<String> ownNames;
+        private volatile @Nullable IgnoreRules rules;
 
         Folder(@Nullable Folder parent, Path path) {
             this.parent = parent;
@@ -219,19 +254,18 @@ private static boolean isClosed(Version version) {
         }
 
         boolean ignores(String name, boolean isFolder) {
-            if (names.isEmpty()) {
-                for (Path part : path) {
-                    names.add(part.toString());
-                }
-                names.add(name);
+            if (ownNames == null) {
+                ownNames = List.of(path.toString().substring(1).split("/"));
             }
-            names.set(names.size() - 1, name);
+            List<String> names = new ArrayList<>(ownNames);
+            names.add(name);
             return rules().ignores(names, isFolder);
         }
 
         private IgnoreRules rules() {
             if (rules == null) {
-                rules = (parent == null ? IgnoreRules.above(path) : parent.rules()).enter(path, path.resolve(".git").toFile().exists());
+                rules = (parent == null ? IgnoreRules.above(path) : parent.rules())
+                        .enter(path, path.resolve(".git").toFile().exists());
             }
             return rules;
         }

@@ -1,16 +1,16 @@
 package dev.gyre.internal.undo;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermission;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the file system says of a path, without following a link.
@@ -34,8 +34,13 @@ record Stat(long changedNanos, long inode, long size, int mode) {
     /** Returns null if nothing is there. */
     static @Nullable Stat of(Path path) throws IOException {
         try {
-            Map<String, Object> found = Files.readAttributes(path, "unix:ctime,ino,size,mode", LinkOption.NOFOLLOW_LINKS);
-            return new Stat(((FileTime) requireNonNull(found.get("ctime"))).to(TimeUnit.NANOSECONDS), (Long) requireNonNull(found.get("ino")), (Long) requireNonNull(found.get("size")), (Integer) requireNonNull(found.get("mode")));
+            Map<String, Object> found =
+                    Files.readAttributes(path, "unix:ctime,ino,size,mode", LinkOption.NOFOLLOW_LINKS);
+            return new Stat(
+                    ((FileTime) requireNonNull(found.get("ctime"))).to(TimeUnit.NANOSECONDS),
+                    (Long) requireNonNull(found.get("ino")),
+                    (Long) requireNonNull(found.get("size")),
+                    (Integer) requireNonNull(found.get("mode")));
         } catch (NoSuchFileException absent) {
             return null;
         }

@@ -1,12 +1,12 @@
 package dev.gyre.internal.undo;
 
 import dev.gyre.internal.support.Ids;
-import java.time.Instant;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Names;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import dev.gyre.internal.support.Names;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -40,11 +40,20 @@ record Step(String id, Source source, Instant began, Instant ended, List<Change>
     }
 
     ObjectNode write() {
-        return Json.object().put("id", id).put("source", Names.of(source)).put("began", began.toEpochMilli()).put("ended", ended.toEpochMilli()).set("changes", Change.write(changes));
+        return Json.object()
+                .put("id", id)
+                .put("source", Names.of(source))
+                .put("began", began.toEpochMilli())
+                .put("ended", ended.toEpochMilli())
+                .set("changes", Change.write(changes));
     }
 
     static Step read(JsonNode json) {
-        return new Step(json.required("id").asString(), Source.valueOf(json.required("source").asString().toUpperCase(Locale.ROOT)),
-                Instant.ofEpochMilli(json.required("began").asLong()), Instant.ofEpochMilli(json.required("ended").asLong()), Change.read(json.path("changes")));
+        return new Step(
+                json.required("id").asString(),
+                Source.valueOf(json.required("source").asString().toUpperCase(Locale.ROOT)),
+                Instant.ofEpochMilli(json.required("began").asLong()),
+                Instant.ofEpochMilli(json.required("ended").asLong()),
+                Change.read(json.path("changes")));
     }
 }

@@ -1,12 +1,13 @@
 package dev.gyre.internal.undo;
 
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.session.Retention;
+import java.time.Duration;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
 
 /** The settings of this package, read each time they are needed so that a change takes effect at once. */
 public record UndoSettings(Supplier<JsonNode> settings) {
@@ -15,7 +16,8 @@ public record UndoSettings(Supplier<JsonNode> settings) {
     /** Returns the retention that the settings ask for. */
     public Retention retention() {
         return new Retention(
-                Duration.ofDays(number("retention", "days", Retention.DEFAULT.maxAge().toDays())),
+                Duration.ofDays(
+                        number("retention", "days", Retention.DEFAULT.maxAge().toDays())),
                 number("retention", "checkpointBytes", Retention.DEFAULT.checkpointBytes()));
     }
 
@@ -37,7 +39,8 @@ public record UndoSettings(Supplier<JsonNode> settings) {
     }
 
     String commitTrailer() {
-        return requireNonNullElse(Json.text(settings.get().path("attribution"), "commit"), "").strip();
+        return requireNonNullElse(Json.text(settings.get().path("attribution"), "commit"), "")
+                .strip();
     }
 
     private long number(String group, String name, long fallback) {
@@ -46,7 +49,8 @@ public record UndoSettings(Supplier<JsonNode> settings) {
             return fallback;
         }
         if (!value.isIntegralNumber() || !value.canConvertToLong() || value.longValue() < 1) {
-            throw new GyreException("The setting " + group + "." + name + " must be a whole number above 0, not " + value + ".");
+            throw new GyreException(
+                    "The setting " + group + "." + name + " must be a whole number above 0, not " + value + ".");
         }
         return value.longValue();
     }

@@ -1,7 +1,7 @@
 package dev.gyre.internal.undo;
 
-import java.util.Locale;
 import dev.gyre.internal.support.Names;
+import java.util.Locale;
 
 /**
  * What is at a path at one moment.
@@ -12,7 +12,13 @@ import dev.gyre.internal.support.Names;
 record Version(Kind kind, String value, int mode) {
     static final Version ABSENT = new Version(Kind.ABSENT, "", 0);
 
-    enum Kind { ABSENT, FILE, LINK, FOLDER, UNKNOWN }
+    enum Kind {
+        ABSENT,
+        FILE,
+        LINK,
+        FOLDER,
+        UNKNOWN
+    }
 
     static Version unknown(String reason) {
         return new Version(Kind.UNKNOWN, reason, 0);

@@ -1,26 +1,27 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
-import java.util.ArrayList;
-import dev.gyre.session.Blobs;
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.store.StoreRules;
+import dev.gyre.internal.support.Ids;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.nio.file.Files;
 import java.io.IOException;
-import dev.gyre.internal.support.Ids;
 import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Blobs as the files of one folder, which is made on first use. A file's time is that of its last use. */
-public final class FolderBlobs implements Blobs {
+final class FolderBlobs implements Blobs {
     private final Path folder;
 
-    public FolderBlobs(Path folder) {
+    FolderBlobs(Path folder) {
         this.folder = folder;
     }
 
@@ -30,7 +31,8 @@ public final class FolderBlobs implements Blobs {
         Path partial = folder.resolve("~".concat(Ids.next())); // no blob's name; pruning clears what a crash leaves
         try {
             PrivateFiles.createFolders(folder);
-            try (OutputStream out = new FileOutputStream(PrivateFiles.createFile(partial).toFile(), true)) {
+            try (OutputStream out =
+                    new FileOutputStream(PrivateFiles.createFile(partial).toFile(), true)) {
                 content.transferTo(out);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);

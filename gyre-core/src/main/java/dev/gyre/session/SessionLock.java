@@ -1,12 +1,14 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.store.StoreRules;
 import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.file.StandardOpenOption;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The hold on a session folder, which the system releases when its process dies.
@@ -15,7 +17,7 @@ import java.nio.channels.FileChannel;
  * a file of its own that nothing reads, and holds within this JVM are settled before that file is opened. That takes a
  * static set: two stores on one folder share the process's locks whether they know of each other or not.
  */
-public final class SessionLock implements Closeable {
+final class SessionLock implements Closeable {
     private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
     private final Path file;
@@ -27,7 +29,7 @@ public final class SessionLock implements Closeable {
     }
 
     /** Takes the hold without waiting, or fails if anyone has it. */
-    public static SessionLock acquire(String id, Path sessionFolder) throws IOException {
+    static SessionLock acquire(String id, Path sessionFolder) throws IOException {
         Path file = sessionFolder.toRealPath().resolve("lock");
         if (!HELD_HERE.add(file)) {
             throw StoreRules.held(id);
@@ -41,7 +43,8 @@ public final class SessionLock implements Closeable {
     }
 
     private static FileChannel lock(String id, Path file) throws IOException {
-        FileChannel channel = FileChannel.open(file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), PrivateFiles.FILE_MODE);
+        FileChannel channel = FileChannel.open(
+                file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), PrivateFiles.FILE_MODE);
         try {
             if (channel.tryLock() == null) { // never blocks, so an interrupt does not close the channel
                 throw StoreRules.held(id);

@@ -1,15 +1,16 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
+import dev.gyre.internal.store.StoreRules;
+import dev.gyre.session.SessionStore.RecordVisitor;
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
-import dev.gyre.session.SessionStore.RecordVisitor;
+import java.nio.file.Path;
 
 /** Reads a file line by line, holding one line at a time. */
-public final class JsonLines {
+final class JsonLines {
     private static final int CHUNK_BYTES = 32 * 1024;
 
     private JsonLines() {}
@@ -20,7 +21,7 @@ public final class JsonLines {
      *
      * @return how many lines were passed
      */
-    public static long read(Path file, long from, RecordVisitor visitor) throws IOException {
+    static long read(Path file, long from, RecordVisitor visitor) throws IOException {
         try (InputStream in = new FileInputStream(file.toFile())) {
             byte[] chunk = new byte[CHUNK_BYTES];
             ByteArrayOutputStream line = new ByteArrayOutputStream();

@@ -1,18 +1,18 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
-import java.util.ArrayList;
-import dev.gyre.session.Blobs;
+import dev.gyre.internal.store.StoreRules;
 import java.io.ByteArrayInputStream;
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Blobs on the heap. */
-public final class MemoryBlobs implements Blobs {
+final class MemoryBlobs implements Blobs {
     private final Map<String, Stored> blobs = new ConcurrentHashMap<>();
 
     private static final class Stored {
@@ -35,7 +35,8 @@ public final class MemoryBlobs implements Blobs {
 
     @Override
     public Optional<InputStream> open(String name) {
-        return Optional.ofNullable(blobs.get(StoreRules.name(name))).map(blob -> new ByteArrayInputStream(blob.content));
+        return Optional.ofNullable(blobs.get(StoreRules.name(name)))
+                .map(blob -> new ByteArrayInputStream(blob.content));
     }
 
     @Override

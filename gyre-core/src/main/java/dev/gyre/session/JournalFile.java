@@ -1,16 +1,17 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.store.StoreRules;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import dev.gyre.session.SessionWriter;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Appends to a journal, one write for each record, so that the system has it when the call returns. It uses a
  * {@code RandomAccessFile} because an interrupt closes a channel, and an interrupted turn still has records to write.
  */
-public final class JournalFile implements SessionWriter {
+final class JournalFile implements SessionWriter {
     private static final long UNCOUNTED = -1;
 
     private final String id;
@@ -28,7 +29,7 @@ public final class JournalFile implements SessionWriter {
      *
      * @param unsynced the new files and folders without which the journal would not be found after a loss of power
      */
-    public JournalFile(String id, Path path, SessionLock lock, List<Path> unsynced) throws IOException {
+    JournalFile(String id, Path path, SessionLock lock, List<Path> unsynced) throws IOException {
         this.id = id;
         this.path = path;
         this.lock = lock;

@@ -1,7 +1,7 @@
-package dev.gyre.internal.store;
+package dev.gyre.session;
 
-import java.util.ArrayList;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** How large a blob is and when it was last used, which is all that pruning goes by. */
