@@ -204,6 +204,12 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Offers the model only these of the skills. */
+    public EngineBuilder skills(String... names) {
+        options.skills = Set.copyOf(Arrays.asList(names));
+        return this;
+    }
+
     /** Adds kinds of subagent. They replace any of the same name. */
     public EngineBuilder agents(AgentDefinition... agents) {
         options.agents = plus(options.agents, agents);

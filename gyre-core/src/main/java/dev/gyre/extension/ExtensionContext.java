@@ -47,6 +47,9 @@ public interface ExtensionContext {
     /** Lets allow rules hold until the running turn ends. */
     void allowForTurn(List<String> rules);
 
+    /** Lets deny rules hold until the running turn ends. */
+    void denyForTurn(List<String> rules);
+
     /** Ends the running turn before its next request or call. */
     void stopTurn(String reason);
 

@@ -4,6 +4,8 @@ import dev.gyre.QueryEngine;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.mcp.McpServers;
+import dev.gyre.mcp.McpStatus;
 import dev.gyre.model.Thinking;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.undo.Rewind;
@@ -55,6 +57,22 @@ final class ControlRequests {
                             id,
                             HostReplies.contextUsage(
                                     engine().contextUsage(), engine().model().name()));
+                case "mcp_status" ->
+                    link.reply(
+                            id,
+                            Json.object().set("mcpServers", Json.array(servers().status(), McpStatus::toJson)));
+                case "mcp_message" ->
+                    done(id, () -> servers().receive(text(request, "server_name"), request.path("message")));
+                case "mcp_reconnect" -> doneLater(id, () -> servers().reconnect(text(request, "serverName")));
+                case "mcp_toggle" ->
+                    doneLater(
+                            id,
+                            () -> servers()
+                                    .toggle(
+                                            text(request, "serverName"),
+                                            request.path("enabled").asBoolean(true)));
+                case "mcp_set_servers" ->
+                    later(id, () -> new HostMcp(link).setServers(servers(), request.path("servers")));
                 case "rewind_files" ->
                     later(
                             id,
@@ -88,6 +106,10 @@ final class ControlRequests {
         return session.engine();
     }
 
+    private McpServers servers() {
+        return HostMcp.serversOf(engine());
+    }
+
     private ObjectNode interrupt(boolean cancelQueued) {
         Turns turns = session.turns();
         List<String> cancelled = cancelQueued
@@ -112,6 +134,13 @@ final class ControlRequests {
     private void done(JsonNode id, Runnable change) {
         change.run();
         link.reply(id, Json.object());
+    }
+
+    private void doneLater(JsonNode id, Runnable change) {
+        later(id, () -> {
+            change.run();
+            return Json.object();
+        });
     }
 
     private void later(JsonNode id, Callable<ObjectNode> answer) {

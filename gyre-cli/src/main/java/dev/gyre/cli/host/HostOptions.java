@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
+import dev.gyre.cli.flag.McpFlags;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.error.GyreException;
 import dev.gyre.hook.Hook;
@@ -37,7 +39,13 @@ final class HostOptions {
         this.link = link;
     }
 
-    EngineBuilder applying(JsonNode initialize) {
+    QueryEngine open(JsonNode initialize) {
+        QueryEngine engine = applying(initialize).open();
+        new HostMcp(link).addServers(engine, initialize);
+        return engine;
+    }
+
+    private EngineBuilder applying(JsonNode initialize) {
         for (String unsupported : List.of("plugins", "toolAliases")) {
             if (!initialize.path(unsupported).isEmpty()) {
                 throw new GyreException("Gyre does not support the option '" + unsupported + "'.");
@@ -62,7 +70,13 @@ final class HostOptions {
         }
         AgentDefinitions.fromJson(initialize.path("agents")).forEach(builder::agents);
         initialize.path("hooks").forEachEntry(this::addHooks);
-        return builder;
+        if (initialize.path("skills").isArray()) {
+            builder.skills(
+                    Json.list(initialize.path("skills"), JsonNode::asString).toArray(String[]::new));
+        }
+        return builder.extension(McpFlags.builder(flags, invocation)
+                .elicitation(new HostMcp(link)::elicit)
+                .build());
     }
 
     private void addHooks(String eventName, JsonNode groups) {

@@ -27,16 +27,12 @@ final class HostSession implements AutoCloseable {
                 new Lifetime(invocation, this, () -> Optional.ofNullable(engine).ifPresent(QueryEngine::interrupt));
     }
 
-    HostOptions options() {
-        return options;
-    }
-
     /** Opens the engine with the options of an {@code initialize} request, unless it is open. */
     synchronized QueryEngine open(JsonNode initialize) {
         requireUsable();
         if (engine == null) {
             try {
-                QueryEngine opened = options.applying(initialize).open();
+                QueryEngine opened = options.open(initialize);
                 turns = new Turns(opened, out, lifetime);
                 engine = opened;
             } catch (RuntimeException e) {

@@ -4,6 +4,7 @@ import dev.gyre.EngineBuilder;
 import dev.gyre.QueryEngine;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
+import dev.gyre.cli.flag.McpFlags;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.io.Lifetime;
 import dev.gyre.cli.wire.JsonLineWriter;
@@ -31,7 +32,8 @@ public final class PrintMode {
             throw new Flags.UsageException(Flag.PERMISSION_PROMPT_TOOL + " needs --input-format stream-json.");
         }
         Function<QueryEngine, Turn> start = opening();
-        try (QueryEngine engine = builder.open()) {
+        try (QueryEngine engine =
+                builder.extension(McpFlags.builder(flags, invocation).build()).open()) {
             Turn turn = start.apply(engine);
             Lifetime lifetime = new Lifetime(invocation, engine, engine::interrupt);
             return print(turn, format, JsonLineWriter.of(invocation.out(), () -> engine), lifetime);

@@ -1,10 +1,12 @@
 package dev.gyre.internal.engine;
 
-import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.hook.Hooks;
 import dev.gyre.internal.prompt.NestedInstructions;
+import dev.gyre.internal.skill.Memory;
+import dev.gyre.internal.skill.Skills;
+import dev.gyre.internal.undo.Checkpoints;
 
 /** Lists what a conversation is made of beside its loop. Earlier extensions wrap later ones. */
 final class Features {
@@ -23,8 +25,13 @@ final class Features {
         for (Extension.Factory factory : session.options().extensions) {
             extensions.add(factory.create(context));
         }
+        extensions.add(new Skills(context, session.options().skills));
+        extensions.add(new Memory(context));
         extensions.add(new Subagents(session, context));
         extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
-        extensions.add(new Checkpoints(context, path -> session.permissions().readable().test(path), () -> session.settings().merged()));
+        extensions.add(new Checkpoints(
+                context,
+                path -> session.permissions().readable().test(path),
+                () -> session.settings().merged()));
     }
 }

@@ -66,6 +66,7 @@ public final class Options implements Cloneable {
     public List<Extension.Factory> extensions = List.of();
     public List<Hook> hooks = List.of();
     public UnaryOperator<List<ContextLayer>> contextLayers = UnaryOperator.identity();
+    public @Nullable Set<String> skills;
     public List<AgentDefinition> agents = List.of();
     public @Nullable String mainAgent;
     public boolean coordinator;

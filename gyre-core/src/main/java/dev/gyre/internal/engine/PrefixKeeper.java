@@ -71,8 +71,7 @@ final class PrefixKeeper {
             Tool tool = unlisted.remove(old.name());
             if (tool != null) {
                 specs.add(hasChanged(old, tool) ? tool.spec() : old);
-            } else if (reconciled
-                    || (old.deferred() && modelDefersTools)
+            } else if ((old.deferred() ? modelDefersTools : reconciled)
                     || old.name().equals(TurnState.ANSWER)) {
                 specs.add(old);
             }
@@ -86,6 +85,7 @@ final class PrefixKeeper {
         if (tool instanceof AnswerTool || (!reconciled && tool instanceof RecordTool<?>)) {
             return !old.equals(tool.spec());
         }
-        return !reconciled && !old.inputSchema().equals(tool.spec().inputSchema());
+        return old.deferred() != tool.spec().deferred()
+                || (!reconciled && !old.inputSchema().equals(tool.spec().inputSchema()));
     }
 }

@@ -18,16 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Scopes {
     private Scopes() {}
 
-    static Scope ofMainAgent(
-            Session session,
-            Model model,
-            Permissions permissions,
-            AgentTools tools,
-            Inbox inbox,
-            Cancellation cancellation) {
+    static Scope ofMainAgent(Session session, Model model, AgentTools tools, Inbox inbox, Cancellation cancellation) {
         Agent main = new Agent(
                 session.journal(),
-                permissions,
+                session.permissions(),
                 session.events(),
                 session.extensions(),
                 session.options().maxTurns,

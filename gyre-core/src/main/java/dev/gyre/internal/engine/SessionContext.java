@@ -103,6 +103,11 @@ record SessionContext(Session session) implements ExtensionContext {
     }
 
     @Override
+    public void denyForTurn(List<String> rules) {
+        session.turn().deny(rules);
+    }
+
+    @Override
     public void allowForTurn(List<String> rules) {
         session.turn().allow(rules);
     }

@@ -109,6 +109,10 @@ final class TurnPlay implements TurnRun.Work {
         temporaryRules.add(session.permissions().allowForNow(rules));
     }
 
+    void deny(List<String> rules) {
+        temporaryRules.add(session.permissions().denyForNow(rules));
+    }
+
     void clearAfterwards() {
         clearing = true;
     }
@@ -119,7 +123,8 @@ final class TurnPlay implements TurnRun.Work {
         List<String> commandNames = new ArrayList<>();
         try {
             answerTool = answerType != null ? AnswerTool.of(answerType) : engine.answerTool();
-            useModel(session.models().current(), List.of());
+            session.subagents().mainAgent().ifPresent(agent -> deny(agent.deny()));
+            useModel(session.models().current());
             engine.takeStart()
                     .ifPresent(reason -> cancellation.interruptibly(() -> {
                         session.extensions().sessionStarted(reason);
@@ -158,7 +163,8 @@ final class TurnPlay implements TurnRun.Work {
                     model.requireReady();
                 }
                 allow(expansion.allow());
-                useModel(model, expansion.deny());
+                deny(expansion.deny());
+                useModel(model);
                 begin(new Message(prompt.id(), Role.USER, expansion.content(), prompt.meta()));
                 return prompt.query() ? loop(null) : Ending.COMPLETED;
             }
@@ -208,12 +214,8 @@ final class TurnPlay implements TurnRun.Work {
         return session.options().pauseAfterEachStep ? loop.step().orElse(Ending.PAUSED) : loop.run();
     }
 
-    private void useModel(Model model, List<String> deny) {
-        List<String> denied = new ArrayList<>(deny);
-        session.subagents().mainAgent().ifPresent(agent -> denied.addAll(agent.deny()));
-        Permissions permissions =
-                denied.isEmpty() ? session.permissions() : session.permissions().forSubagent(null, denied);
-        scope = Scopes.ofMainAgent(session, model, permissions, tools, inbox, cancellation);
+    private void useModel(Model model) {
+        scope = Scopes.ofMainAgent(session, model, tools, inbox, cancellation);
     }
 
     private List<Tool> offeredTools() {

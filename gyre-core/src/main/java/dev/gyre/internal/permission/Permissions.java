@@ -145,6 +145,13 @@ public final class Permissions {
         return () -> own.removeAll(granted);
     }
 
+    /** Denies more until the result is closed. */
+    public Grant denyForNow(List<String> rules) {
+        List<Rule> denied = book.parse(Behavior.DENY, rules, "the running command, skill or agent");
+        own.addAll(denied);
+        return () -> own.removeAll(denied);
+    }
+
     /** Lets a folder be read without a question. Deny and ask rules still hold in it. */
     public void allowReading(Path folder) {
         book.freeToRead().add(Target.realPath(folder));

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -210,7 +211,12 @@ public final class Settings {
     }
 
     private List<String> untrustedServers() {
-        Path file = workspace.folder().resolve(".mcp.json");
+        return Stream.of(".mcp.json", ".gyre/mcp.json")
+                .flatMap(name -> untrustedServers(workspace.folder().resolve(name)).stream())
+                .toList();
+    }
+
+    private List<String> untrustedServers(Path file) {
         if (!sources().contains(SettingSource.PROJECT) || !Files.exists(file) || projectTrusted()) {
             return List.of();
         }
