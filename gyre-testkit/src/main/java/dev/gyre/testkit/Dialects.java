@@ -1,5 +1,6 @@
 package dev.gyre.testkit;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /** The APIs that the server speaks. */
@@ -8,6 +9,10 @@ final class Dialects {
 
     /** Returns a new instance of each dialect. The first also words the errors for paths that none serves. */
     static List<Dialect> create() {
-        return List.of(new MessagesDialect());
+        List<Dialect> dialects = new ArrayList<>(List.of(new MessagesDialect(), new ResponsesDialect(), new BedrockDialect(), new VertexDialect()));
+        for (ChatServer server : ChatServer.values()) {
+            dialects.add(new ChatDialect(server));
+        }
+        return List.copyOf(dialects);
     }
 }

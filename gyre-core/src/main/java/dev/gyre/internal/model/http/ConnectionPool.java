@@ -102,8 +102,7 @@ final class ConnectionPool {
     }
 
     private static void goThrough(URI proxy, HttpClientContext context) {
-        int usualPort = proxy.getScheme().equals("https") ? 443 : 80;
-        HttpHost host = new HttpHost(proxy.getScheme(), proxy.getHost(), proxy.getPort() < 0 ? usualPort : proxy.getPort());
+        HttpHost host = new HttpHost(proxy.getScheme(), proxy.getHost(), Network.portOf(proxy));
         context.setAttribute(PROXY, host);
         if (proxy.getUserInfo() != null) {
             String[] login = proxy.getUserInfo().split(":", 2);

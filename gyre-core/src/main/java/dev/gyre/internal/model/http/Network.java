@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.net.URI;
 import dev.gyre.workspace.Workspace;
 import static java.util.Objects.requireNonNullElse;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.URISyntaxException;
 
 /**
@@ -37,13 +39,24 @@ public record Network(@Nullable URI httpProxy, @Nullable URI httpsProxy, List<St
             return null;
         }
         String host = requireNonNullElse(target.getHost(), "").toLowerCase(Locale.ROOT);
-        int port = target.getPort() >= 0 ? target.getPort() : secure ? 443 : 80;
+        int port = portOf(target);
         boolean direct = host.equals("localhost") || host.equals("[::1]") || inRange(host, "127.0.0.0/8")
                 || noProxy.stream().anyMatch(entry -> covers(entry, host, port));
         return direct ? null : proxy;
     }
 
-    private static boolean covers(String entry, String host, int port) {
+    /** Returns the same as {@link #proxyFor}, for a library that uses the JDK's connections. It has no password. */
+public Proxy jdkProxyFor(URI target) {
+    URI proxy = proxyFor(target);
+    return proxy == null ? Proxy.NO_PROXY : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.getHost(), portOf(proxy)));
+}
+
+static int portOf(URI address) {
+    int usual = "https".equalsIgnoreCase(address.getScheme()) ? 443 : 80;
+    return address.getPort() < 0 ? usual : address.getPort();
+}
+
+private static boolean covers(String entry, String host, int port) {
         String domain = entry.replaceFirst("^\\*?\\.", "").replaceFirst(":" + port + "$", "");
         return entry.equals("*") || host.equals(domain) || host.equals("[" + domain + "]")
                 || (!domain.isEmpty() && host.endsWith("." + domain)) || inRange(host, entry);

@@ -1,9 +1,13 @@
 package dev.gyre.internal.model.http;
 
+import java.io.ByteArrayInputStream;
+import java.util.Collections;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.io.SequenceInputStream;
 import java.net.URI;
 
 /**
@@ -22,7 +26,11 @@ public record Request(URI uri, Map<String, String> headers, List<byte[]> body, D
         return new Request(uri, merged, body, idleLimit);
     }
 
-    @Override
+    public InputStream bodyAsStream() {
+    return new SequenceInputStream(Collections.enumeration(body.stream().map(ByteArrayInputStream::new).toList()));
+}
+
+@Override
     public String toString() {
         return "Request[" + uri.getHost() + "]"; // the headers hold credentials
     }

@@ -72,7 +72,7 @@ final class Upload extends AbstractHttpEntity {
 
     @Override
     public InputStream getContent() {
-        return new SequenceInputStream(Collections.enumeration(request.body().stream().map(ByteArrayInputStream::new).toList()));
+        return request.bodyAsStream();
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class Failures {
     private static final Pattern TOO_LONG = phrases("(prompt|input) is too long", "context_length_exceeded", "exceed_context_size", "request_too_large",
             "exceeds? (the )?(available )?context (window|size|limit)", "maximum context length", "longer than the context length", "input token count .* exceeds");
     private static final Pattern REASONING = phrases("invalid `?signature", "thinking`? blocks?", "thought.signature", "encrypted.content", "must be passed back", "of type 'reasoning'", "expected `thinking`");
-    private static final Pattern MEDIA = phrases("(?<![a-z])(images?|pdf)(?![a-z])", "\\.document\\.", "invalid_file");
+    private static final Pattern MEDIA = phrases("\\b(images?|pdf)\\b", "\\bimage_", "invalid_image", "\\.document\\.", "invalid_file");
 
     /** The wordings that give sizes. vLLM's figure for the prompt is only what is left of the window, so it is not read. */
     private static final List<Pattern> SIZES = Stream.of(
