@@ -44,12 +44,7 @@ public final class Compactor {
      * @param settings the merged settings
      * @param layers turns the default layers into the host's
      */
-    public record Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings, Clock clock, UnaryOperator<List<ContextLayer>> layers) {
-        /** Uses the system's clock and the default layers. */
-        public Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings) {
-            this(journal, requester, outputs, extensions, events, cancellation, settings, Clock.systemUTC(), UnaryOperator.identity());
-        }
-    }
+    public record Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings, Clock clock, UnaryOperator<List<ContextLayer>> layers) {}
 
     private final Setup setup;
     private final List<ContextLayer> layers;
@@ -115,7 +110,7 @@ public final class Compactor {
         Draft.Occasion occasion = occasion(window, refused, null);
         shedAtEntry(window, occasion.scale());
         requireRoomForLastStep(occasion);
-        if (size(occasion, conversation().messages()) >= occasion.ceiling()) {
+        if (occasion.size(conversation().messages()) >= occasion.ceiling()) {
             makeRoom(occasion, true);
         }
         return tokens() < before;
@@ -189,8 +184,8 @@ public final class Compactor {
      * finds the cache. If no summary comes about, nothing is dropped for as long as the context fits.
      */
     private void makeRoom(Draft.Occasion occasion, boolean refused) {
-        if (!refused && tokens() < occasion.ceiling()) {
-            return;
+        if (!refused && (tokens() < occasion.ceiling() || leastSize(occasion) >= occasion.window().size())) {
+            return; // in the second case shedding could not help, and the API has the last word on an estimate
         }
         nextWeighing = 0;
         Window window = occasion.window();
@@ -200,7 +195,7 @@ public final class Compactor {
             return;
         }
         boolean summarised = trySummary(occasion);
-        long size = size(occasion, conversation().messages());
+        long size = occasion.size(conversation().messages());
         boolean mustDrop = size >= Math.max(window.usable(), occasion.ceiling()) || (!summarised && (refused || breaker.isOpen()));
         if (mustDrop) {
             dropOldest(summarised ? new Draft(setup, occasion) : trimmed, window);
@@ -237,9 +232,8 @@ public final class Compactor {
     }
 
     private void requireRoomForLastStep(Draft.Occasion occasion) {
-        List<Message> messages = conversation().messages();
-        long fixed = size(occasion, List.of());
-        long least = size(occasion, messages.subList(Steps.last(messages), messages.size()));
+        long fixed = occasion.size(List.of());
+        long least = leastSize(occasion);
         if (least >= occasion.window().size()) {
             throw new Halt(Result.Reason.PROMPT_TOO_LONG, String.format(Locale.ROOT,
                     "The prompt is too long for %s, whose window takes at most %,d tokens. %s: the system prompt and the tools take about %,d tokens, and the latest message about %,d.",
@@ -262,8 +256,10 @@ public final class Compactor {
         return new Draft.Occasion(window, fixedTokens(), (double) Math.max(1, counted) / Math.max(1, estimate), settings.keepTokens(), focus);
     }
 
-    private static long size(Draft.Occasion occasion, List<Message> messages) {
-        return Math.round((occasion.fixed() + Tokens.of(messages)) * occasion.scale());
+    /** Returns the size of the context if all but its last step or prompt were shed. */
+    private long leastSize(Draft.Occasion occasion) {
+        List<Message> messages = conversation().messages();
+        return occasion.size(messages.subList(Steps.last(messages), messages.size()));
     }
 
     @SuppressWarnings("ReferenceEquality") // comparing the content would take as long as measuring it

@@ -35,6 +35,15 @@ final class Draft implements ContextView {
      * @param focus of a compaction that the user asked for, or else null
      */
     record Occasion(Window window, long fixed, double scale, long keepTokens, @Nullable String focus) {
+        Occasion in(Window other) {
+            return new Occasion(other, fixed, scale, keepTokens, focus);
+        }
+
+        /** Returns the size of a prompt with these messages, as the API would count it. */
+        long size(List<Message> messages) {
+            return Math.round((fixed + Tokens.of(messages)) * scale);
+        }
+
         long ceiling() {
             return window.ceiling(fixed * scale);
         }
@@ -45,9 +54,9 @@ final class Draft implements ContextView {
     }
 
     private final Compactor.Setup setup;
-    private final Occasion occasion;
     private final Archive archive;
     private final List<Entry.Rewritten> rewrites = new ArrayList<>(0);
+    private Occasion occasion;
     private List<Message> messages;
     private long shed;
     private boolean carriesThinking;
@@ -152,7 +161,7 @@ final class Draft implements ContextView {
     @Override
     public String ask(List<Message> request) throws ModelException {
         long size = occasion.window().size();
-        long left = size - Math.round((occasion.fixed() + Tokens.of(request)) * occasion.scale());
+        long left = size - occasion.size(request);
         if (left < Math.min(MIN_REPLY_TOKENS, size / 8)) {
             throw new ModelException(ModelException.Kind.PROMPT_TOO_LONG, "The request for a summary does not fit the window.");
         }
@@ -172,6 +181,7 @@ final class Draft implements ContextView {
             return setup.requester().aside("summaries", request, maxTokens);
         } catch (ModelException failure) {
             Window.learn(setup.journal(), setup.requester().model(), failure.overflow());
+            occasion = occasion.in(occasion.window().narrowedBy(failure.overflow()));
             throw failure;
         } catch (Halt halt) {
             if (halt.ending().reason() == Result.Reason.MODEL_ERROR) { // a refusal to summarise need not end the turn

@@ -35,6 +35,12 @@ record Window(long size, long usable, long threshold) {
         }
     }
 
+    /** Returns this window, shrunk in proportion if the API has reported a smaller one. */
+    Window narrowedBy(ModelException.Overflow overflow) {
+        long real = overflow.window();
+        return real <= 0 || real >= size ? this : new Window(real, Math.min(usable * real / size, real * 3 / 4), Math.min(threshold * real / size, real * 2 / 3));
+    }
+
     /** Returns where the user is warned: at 80% of the usable window if the threshold is at 90%. */
     long warning() {
         return threshold * 8 / 9;

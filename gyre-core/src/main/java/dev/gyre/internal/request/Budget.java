@@ -96,7 +96,7 @@ public final class Budget {
             reservations++;
             return new Reservation(
                     granted,
-                    granted.equals(most)
+                    granted.compareTo(most) == 0
                             ? maxTokens
                             : granted.subtract(input)
                                     .divide(perToken, 0, RoundingMode.DOWN)

@@ -21,8 +21,11 @@ final class BuildCommands {
     private static final Set<String> MANAGERS = Set.of("mvn", "mvnw", "mvnd", "gradle", "gradlew", "sbt", "bazel", "cargo", "go", "dotnet", "swift", "mix", "cabal", "stack",
             "npm", "pnpm", "yarn", "bun", "vite", "pip", "pip3", "uv", "poetry", "conda", "mamba", "micromamba", "gem", "bundle", "composer", "apt", "apt-get", "apk", "dnf", "yum", "brew", "docker", "podman");
 
+    /** For these, {@code run} names a goal of the project. For the others it starts a program. */
+    private static final Set<String> SCRIPT_RUNNERS = Set.of("npm", "pnpm", "yarn", "bun");
+
     private static final Pattern GOAL = Pattern.compile("(.*:)?(build|compile|assemble|package|install|verify|test|ci|add|sync|restore)([A-Z].*)?");
-    private static final Pattern QUERY = Pattern.compile("-[nhpq]|-*(help|list.*|tree|dependencies|dry-run|version|show.*|print.*)|.*:(tree|list|analyze)|help:.*");
+    private static final Pattern QUERY = Pattern.compile("-[nhpq]|-*(help|list.*|tree|dependencies|dry-run|version|show.*|print.*)|.*:(tree|list|analyze)|help:.*|ls|view|info|inspect|logs|search|why|exec");
     private static final Pattern OPTION = Pattern.compile("-.*|\\d+[smh]?|\\w+=.*");
     private static final Pattern BUILD_SCRIPT = Pattern.compile("(.*[-_])?(re)?(build|compile|install|setup|bootstrap)([-_].*)?(\\.(sh|bash|py))?");
 
@@ -49,10 +52,14 @@ final class BuildCommands {
             if (!RUNNERS.contains(program) && !OPTION.matcher(words.get(i)).matches()) {
                 List<String> arguments = words.subList(i + 1, words.size());
                 return arguments.stream().noneMatch(QUERY.asMatchPredicate())
-                        && (MANAGERS.contains(program) ? arguments.stream().anyMatch(GOAL.asMatchPredicate())
+                        && (MANAGERS.contains(program) ? hasGoal(program, arguments)
                                 : BUILDERS.contains(program) || BUILD_SCRIPT.matcher(program).matches());
             }
         }
         return false;
+    }
+
+    private static boolean hasGoal(String manager, List<String> arguments) {
+        return arguments.stream().anyMatch(GOAL.asMatchPredicate()) && (SCRIPT_RUNNERS.contains(manager) || !arguments.contains("run"));
     }
 }

@@ -65,8 +65,8 @@ final class CollapseSteps implements ContextLayer {
         int start = 0;
         while (start < messages.size()) {
             int end = start;
-            while (isStaleStep(end, messages, stale)) {
-                end += 1 + messages.get(end).blocks(Block.ToolCall.class).size();
+            for (int reply = pastThinking(end, messages); isStaleStep(reply, messages, stale); reply = pastThinking(end, messages)) {
+                end = reply + 1 + messages.get(reply).blocks(Block.ToolCall.class).size();
             }
             if (end > start) {
                 stretches.add(messages.subList(start, end));
@@ -74,6 +74,11 @@ final class CollapseSteps implements ContextLayer {
             start = end + 1;
         }
         return stretches;
+    }
+
+    /** The thinking that an earlier rewrite carried goes with the step after it, or such notes would pile up. */
+    private static int pastThinking(int index, List<Message> messages) {
+        return index < messages.size() && Notes.THINKING.marks(messages.get(index)) ? index + 1 : index;
     }
 
     /** A reply with blocks of the provider's own, or one that continues another, is not taken apart. */
@@ -94,9 +99,9 @@ final class CollapseSteps implements ContextLayer {
     }
 
     private static Splice collapse(List<Message> stretch, ContextView context) {
-        List<Block> prose = stretch.stream().flatMap(message -> message.blocks(Block.Text.class).stream()).map(Block.class::cast).toList();
+        List<Block> prose = stretch.stream().filter(message -> message.role() == Role.ASSISTANT).flatMap(message -> message.blocks(Block.Text.class).stream()).map(Block.class::cast).toList();
         Message record = Notes.RECORD.of("Calls that you made here, in brief:\n" + recordOf(stretch) + "\nIn full: " + context.archive(Transcript.of(stretch)));
-        return new Splice(stretch.getFirst().id(), stretch.getLast().id(), List.of(stretch.getFirst().withContent(prose), record));
+        return new Splice(stretch.getFirst().id(), stretch.getLast().id(), List.of(new Message(stretch.getFirst().id(), Role.ASSISTANT, prose, false), record));
     }
 
     /** Lists each different call once, the latest last. */

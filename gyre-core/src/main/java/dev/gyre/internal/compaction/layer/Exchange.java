@@ -26,6 +26,8 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
     /** How a note begins that the engine has added to a result and that still holds later, such as a folder's instructions. */
     private static final String STANDING_NOTE = "Gyre:";
 
+    private static final long MIN_BULKY_TOKENS = 250;
+
     /** Returns those that lie wholly within the messages. */
     static List<Exchange> in(List<Message> messages) {
         Map<String, Block.ToolCall> calls = new HashMap<>();
@@ -85,9 +87,11 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
         return changed.values().stream().map(Splice::replacing).toList();
     }
 
-    /** Returns whether the result is clearly larger than a stub would be. */
+    /** Returns whether the result, less its standing notes, is clearly larger than a stub would be. */
     boolean isBulky() {
-        return Tokens.of(result) > 250;
+        List<Block> content = new ArrayList<>(result.content());
+        content.removeAll(standingNotes());
+        return content.stream().mapToLong(Tokens::of).sum() > MIN_BULKY_TOKENS;
     }
 
     /** Such a block may be what keeps a deferred tool loaded. */

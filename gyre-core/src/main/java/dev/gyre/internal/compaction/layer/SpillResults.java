@@ -56,7 +56,7 @@ final class SpillResults implements ContextLayer {
         String text = exchange.result().text();
         List<Block> content = new ArrayList<>(exchange.result().content());
         content.removeIf(Block.Text.class::isInstance);
-        content.addFirst(Block.text(Texts.head(text, PREVIEW_CHARS) + "…\n[This step's results were too large together. Repeat the call by itself, or see " + context.archive(text) + "]"));
+        content.addFirst(Block.text(Texts.head(text, PREVIEW_CHARS) + "…\n[This step's results were too large to show at once. Ask for less at a time, or read " + context.archive(text) + "]"));
         content.addAll(exchange.standingNotes());
         return content;
     }

@@ -21,15 +21,8 @@ final class StubResults implements ContextLayer {
 
     @Override
     public List<Splice> propose(ContextView context) {
-        List<Exchange> bulky = Exchange.stale(context).stream().filter(StubResults::isWorthAStub).toList();
+        List<Exchange> bulky = Exchange.stale(context).stream().filter(Exchange::isBulky).toList();
         return Exchange.rewriting(bulky, exchange -> stub(exchange, context));
-    }
-
-    /** A stub that is large only for its standing notes stays as it is. */
-    private static boolean isWorthAStub(Exchange exchange) {
-        List<Block> content = new ArrayList<>(exchange.result().content());
-        content.removeAll(exchange.standingNotes());
-        return new Exchange(exchange.call(), new Block.ToolResult("", content, false), exchange.message()).isBulky();
     }
 
     private static List<Block> stub(Exchange exchange, ContextView context) {
