@@ -15,6 +15,11 @@ final class Features {
     static void install(Session session) {
         ExtensionContext context = new SessionContext(session);
         Extensions extensions = session.extensions();
+        // Outside the hooks, so that what a hook does to a file, such as formatting it, can be undone with the call.
+        extensions.add(new Checkpoints(
+                context,
+                path -> session.permissions().readable().test(path),
+                () -> session.settings().merged()));
         Hooks hooks = extensions.add(new Hooks(
                 context,
                 session.settings(),
@@ -29,9 +34,5 @@ final class Features {
         extensions.add(new Memory(context));
         extensions.add(new Subagents(session, context));
         extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
-        extensions.add(new Checkpoints(
-                context,
-                path -> session.permissions().readable().test(path),
-                () -> session.settings().merged()));
     }
 }

@@ -55,7 +55,18 @@ public final class Permissions {
     }
 
     public Verdict judge(String toolName, ObjectNode input, Access access) {
+        if (access instanceof Access.Command command && command.sandboxed() && !sandboxKnowsAllRules()) {
+            return judge(
+                    toolName,
+                    input,
+                    new Access.Command(command.command(), command.folder(), false, command.background()));
+        }
         return judge(ruleSet(), mode(), toolName, input, access);
+    }
+
+    /** The sandbox is the conversation's, so it hides nothing that is denied only to a subagent. */
+    private boolean sandboxKnowsAllRules() {
+        return parent == null || (own.isEmpty() && parent.sandboxKnowsAllRules());
     }
 
     private Verdict judge(RuleSet rules, PermissionMode mode, String toolName, ObjectNode input, Access access) {
