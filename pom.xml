@@ -22,6 +22,8 @@
     <module>gyre-core</module>
     <module>gyre-cloud</module>
     <module>gyre-mcp</module>
+    <module>gyre-postgres</module>
+    <module>gyre-temporal</module>
     <module>gyre-cli</module>
   </modules>
 
@@ -32,6 +34,7 @@
     <jackson.version>3.3.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <temporal.version>1.38.0</temporal.version>
     <error-prone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.arguments>
   </properties>
 
@@ -57,6 +60,16 @@
         <version>${slf4j.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -171,6 +184,25 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Adds the tests named *IT, which start and stop a real PostgreSQL and a real Temporal. See docs/cluster.md. -->
+    <profile>
+      <id>cluster</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+                <include>**/*Tests.java</include>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
           </plugin>
         </plugins>
       </build>
