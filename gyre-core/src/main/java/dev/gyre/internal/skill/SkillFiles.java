@@ -1,28 +1,29 @@
 package dev.gyre.internal.skill;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
-import java.nio.file.Files;
 import dev.gyre.internal.markdown.FrontMatter;
-import dev.gyre.error.GyreException;
-import java.util.HashMap;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.workspace.Workspace;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.gyre.permission.SettingSource;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Reads skills and commands from their folders. A file that cannot be used costs only itself. Thread-safe. */
 final class SkillFiles {
@@ -81,7 +82,9 @@ final class SkillFiles {
         for (Path file : markdownIn(root, commands ? MAX_DEPTH : 2)) {
             String path = root.relativize(file).toString();
             if (commands || path.toLowerCase(Locale.ROOT).endsWith("/skill.md")) {
-                String name = path.substring(0, commands ? path.lastIndexOf('.') : path.indexOf('/')).replace('/', ':').replaceAll("\\s+", "-");
+                String name = path.substring(0, commands ? path.lastIndexOf('.') : path.indexOf('/'))
+                        .replace('/', ':')
+                        .replaceAll("\\s+", "-");
                 try {
                     found.put(name, load(name, commands, file, trusted));
                 } catch (IOException | GyreException e) {
@@ -95,7 +98,8 @@ final class SkillFiles {
     private Skill load(String name, boolean isCommand, Path file, boolean trusted) throws IOException {
         Path real = file.toRealPath();
         if (!trusted && !isMarkdownOfProject(real)) {
-            throw new GyreException("It is not trusted, and links to something other than a Markdown file of the project.");
+            throw new GyreException(
+                    "It is not trusted, and links to something other than a Markdown file of the project.");
         } else if (Files.size(real) > MAX_BYTES) {
             throw new GyreException("It is larger than 1 MB.");
         }
@@ -126,7 +130,9 @@ final class SkillFiles {
 
     private List<Path> entriesOf(Path folder) {
         try (Stream<Path> entries = Files.list(folder)) {
-            return entries.filter(entry -> !String.valueOf(entry.getFileName()).startsWith(".")).sorted().toList();
+            return entries.filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
+                    .sorted()
+                    .toList();
         } catch (IOException | UncheckedIOException e) {
             warn(folder + " is left out. " + Texts.describe(e));
             return List.of();

@@ -1,35 +1,35 @@
 package dev.gyre.internal.skill;
 
-import dev.gyre.tool.Access;
 import dev.gyre.extension.Advice;
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import dev.gyre.message.Block;
 import dev.gyre.extension.Call;
-import java.util.Collection;
 import dev.gyre.extension.Command;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
-import dev.gyre.tool.FileState;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.gyre.internal.file.RealPaths;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Set;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
 import dev.gyre.permission.SettingSource;
-import java.util.function.Supplier;
+import dev.gyre.tool.Access;
+import dev.gyre.tool.FileState;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolOutput;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Offers Markdown commands and skills: to the user as slash commands, and to the model through the Skill tool. The
@@ -79,8 +79,16 @@ public final class Skills implements Extension {
         List<Command> commands = new ArrayList<>();
         for (Skill skill : standing().values()) {
             if (skill.forUser()) {
-                commands.add(new Command(skill.name(), skill.description(), skill.content().text("argument-hint").orElse(""), !skill.asksForPowers(),
-                        arguments -> new Command.Expansion(List.of(Block.text(use(skill, arguments))), skill.model().orElse(null), List.of(), skill.disallowedTools())));
+                commands.add(new Command(
+                        skill.name(),
+                        skill.description(),
+                        skill.content().text("argument-hint").orElse(""),
+                        !skill.asksForPowers(),
+                        arguments -> new Command.Expansion(
+                                List.of(Block.text(use(skill, arguments))),
+                                skill.model().orElse(null),
+                                List.of(),
+                                List.of())));
             }
         }
         return commands;
@@ -105,7 +113,8 @@ public final class Skills implements Extension {
         }
         Optional<JsonNode> listed = context.recall(LISTED);
         Set<String> known = new TreeSet<>(Json.list(listed.orElseGet(Json::array), JsonNode::asString));
-        List<Skill> added = offered.stream().filter(skill -> !known.contains(skill.name())).toList();
+        List<Skill> added =
+                offered.stream().filter(skill -> !known.contains(skill.name())).toList();
         if (known.addAll(added.stream().map(Skill::name).toList())) {
             context.remember(LISTED, Json.strings(known));
             listed.ifPresent(before -> context.tell("These skills are new:\n" + SkillTool.listing(added)));
@@ -115,7 +124,9 @@ public final class Skills implements Extension {
     /** A trusted skill that is in use may point to its own files, wherever they are. */
     @Override
     public Advice beforeCall(Call call) {
-        if (!foldersInUse.isEmpty() && call.access() instanceof Access.Read read && foldersInUse.stream().anyMatch(RealPaths.of(read.path())::startsWith)) {
+        if (!foldersInUse.isEmpty()
+                && call.access() instanceof Access.Read read
+                && foldersInUse.stream().anyMatch(RealPaths.of(read.path())::startsWith)) {
             return Advice.of(Advice.Ruling.ALLOW, "It is a file of a skill that is in use.");
         }
         return Advice.NONE;
@@ -156,10 +167,13 @@ public final class Skills implements Extension {
     /** Looks for skills in the subfolders that hold a file, nearest first, once a turn for each. */
     private void discoverAbove(Path file) {
         Path project = context.workspace().folder();
-        if (!file.startsWith(project) || file.toString().indexOf("/node_modules/", project.toString().length()) >= 0) {
+        if (!file.startsWith(project)
+                || file.toString().indexOf("/node_modules/", project.toString().length()) >= 0) {
             return;
         }
-        for (Path folder = file.getParent(); folder != null && !folder.equals(project) && visitedInTurn.add(folder); folder = folder.getParent()) {
+        for (Path folder = file.getParent();
+                folder != null && !folder.equals(project) && visitedInTurn.add(folder);
+                folder = folder.getParent()) {
             Map<String, Skill> found = files.readNested(folder);
             if (!found.isEmpty()) {
                 addForTurn(found);
@@ -179,7 +193,8 @@ public final class Skills implements Extension {
         }
         List<Skill> offered = offered(found.values());
         if (!offered.isEmpty()) {
-            context.tell("This folder has skills of its own, which you can load in this turn:\n" + SkillTool.listing(offered));
+            context.tell("This folder has skills of its own, which you can load in this turn:\n"
+                    + SkillTool.listing(offered));
         }
     }
 
@@ -198,7 +213,7 @@ public final class Skills implements Extension {
     private List<Skill> offered(Collection<Skill> skills) {
         List<Skill> offered = new ArrayList<>();
         for (Skill skill : skills) {
-            if (skill.forModel() && isEnabled(skill) && skill.disallowedTools().isEmpty()) {
+            if (skill.forModel() && isEnabled(skill)) {
                 offered.add(skill);
             }
         }

@@ -1,23 +1,26 @@
 package dev.gyre.internal.skill;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNullElse;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills in the body of a skill. Its commands are found before anything is put in, and nothing that is put in is read
  * again, so neither an argument nor a command's output can become a command.
  */
 final class Template {
-    private static final Pattern COMMAND = Pattern.compile("(?ms)^[ \\t]*+```![ \\t]*+\\n(.*?)\\n[ \\t]*+```[ \\t]*+$|(?<!\\S)!`([^`\\n]++)`");
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(?:ARGUMENTS\\[(\\d{1,4})]|(\\d{1,4})(?!\\w)|\\{(CLAUDE_\\w+)}|([A-Za-z_]\\w*))");
+    private static final Pattern COMMAND =
+            Pattern.compile("(?ms)^[ \\t]*+```![ \\t]*+\\n(.*?)\\n[ \\t]*+```[ \\t]*+$|(?<!\\S)!`([^`\\n]++)`");
+    private static final Pattern PLACEHOLDER =
+            Pattern.compile("\\$(?:ARGUMENTS\\[(\\d{1,4})]|(\\d{1,4})(?!\\w)|\\{(CLAUDE_\\w+)}|([A-Za-z_]\\w*))");
 
     /** These mean the same to a shell in any kind of quotes, and in none. */
     private static final Pattern INERT = Pattern.compile("[\\p{L}\\p{N}_./:@%+=, -]*+");
@@ -56,7 +59,8 @@ final class Template {
             text.append(shell.apply(substitute(requireNonNullElse(command.group(1), command.group(2)), true)));
             end = command.end();
         }
-        String filled = text.append(substitute(body.substring(end), false)).toString().strip();
+        String filled =
+                text.append(substitute(body.substring(end), false)).toString().strip();
         return argumentsUsed || arguments.isEmpty() ? filled : filled + "\n\nARGUMENTS: " + arguments;
     }
 
@@ -100,8 +104,9 @@ final class Template {
         if (COMMAND_POSITION.matcher(commandSoFar).find()) {
             throw new GyreException("It would run its argument as a shell command, which is not allowed.");
         } else if (!INERT.matcher(argument).matches() || (" " + argument).contains(" -")) {
-            throw new GyreException("It puts its argument into a shell command, so that may hold only letters, digits, spaces and _./:@%+=,-"
-                    + " and no word may start with a hyphen.");
+            throw new GyreException(
+                    "It puts its argument into a shell command, so that may hold only letters, digits, spaces and _./:@%+=,-"
+                            + " and no word may start with a hyphen.");
         }
     }
 }

@@ -1,8 +1,9 @@
 package dev.gyre.internal.skill;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /** Splits the arguments of a slash command. */
 public final class Words {
@@ -12,7 +13,8 @@ public final class Words {
 
     /** Splits at white space. Quotes around whole words group them; any other quote, as in {@code don't}, is text. */
     public static List<String> split(String text) {
-        return WORD.matcher(text).results()
+        return WORD.matcher(text)
+                .results()
                 .map(word -> word.group(1) != null ? word.group(1) : requireNonNullElse(word.group(2), word.group()))
                 .toList();
     }
