@@ -1,7 +1,7 @@
 package dev.gyre.mcp;
 
-import tools.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -11,7 +11,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param url of the page, as the server wrote it, or null for a form. Gyre never opens it.
  * @param id by which the server knows the visit, if it gave one
  */
-public record Elicitation(String server, String message, @Nullable JsonNode schema, @Nullable String url, @Nullable String id) {
+public record Elicitation(
+        String server,
+        String message,
+        @Nullable JsonNode schema,
+        @Nullable String url,
+        @Nullable String id) {
 
     /** Puts questions to the user. It may block for long, and is interrupted if the answer is no longer needed. */
     @FunctionalInterface
@@ -21,7 +26,11 @@ public record Elicitation(String server, String message, @Nullable JsonNode sche
     }
 
     /** What the user did. */
-    public enum Action { ACCEPT, DECLINE, CANCEL }
+    public enum Action {
+        ACCEPT,
+        DECLINE,
+        CANCEL
+    }
 
     /**
      * The user's answer.

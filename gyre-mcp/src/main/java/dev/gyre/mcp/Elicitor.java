@@ -1,13 +1,14 @@
 package dev.gyre.mcp;
 
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.lang.System.Logger.Level;
-import dev.gyre.internal.support.Names;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
+
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Names;
+import java.lang.System.Logger.Level;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts one server's questions to one conversation's callback. */
 final class Elicitor implements UnaryOperator<JsonNode> {
@@ -23,10 +24,16 @@ final class Elicitor implements UnaryOperator<JsonNode> {
 
     @Override
     public JsonNode apply(JsonNode params) {
-        Elicitation.Answer answer = ask(new Elicitation(server, params.path("message").asString(""),
-                params.get("requestedSchema"), Json.text(params, "url"), Json.text(params, "elicitationId")));
+        Elicitation.Answer answer = ask(new Elicitation(
+                server,
+                params.path("message").asString(""),
+                params.get("requestedSchema"),
+                Json.text(params, "url"),
+                Json.text(params, "elicitationId")));
         ObjectNode result = Json.object().put("action", Names.of(answer.action()));
-        return answer.action() == Elicitation.Action.ACCEPT && answer.content() != null ? result.set("content", answer.content()) : result;
+        return answer.action() == Elicitation.Action.ACCEPT && answer.content() != null
+                ? result.set("content", answer.content())
+                : result;
     }
 
     private Elicitation.Answer ask(Elicitation question) {

@@ -1,24 +1,24 @@
 package dev.gyre.mcp;
 
-import java.util.ArrayList;
-import dev.gyre.internal.mcp.config.ConfigFiles;
-import dev.gyre.internal.mcp.config.Definition;
-import dev.gyre.internal.mcp.config.Entry;
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
+import dev.gyre.internal.mcp.config.ConfigFiles;
+import dev.gyre.internal.mcp.config.Definition;
+import dev.gyre.internal.mcp.config.Entry;
+import dev.gyre.internal.mcp.config.Scope;
 import dev.gyre.internal.settings.JsonFiles;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.permission.SettingSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.internal.mcp.config.Scope;
 import java.util.Set;
-import dev.gyre.permission.SettingSource;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Connects conversations to MCP servers. Immutable: one can serve many engines, each of which starts its own servers
@@ -50,7 +50,10 @@ public final class Mcp implements Extension.Factory {
     public Extension create(ExtensionContext context) {
         Map<String, Definition> definitions = strict ? new LinkedHashMap<>() : configured(context);
         for (Map.Entry<String, McpServer> server : servers.entrySet()) {
-            definitions.put(server.getKey(), server.getValue().define(server.getKey(), context.workspace().environment()));
+            definitions.put(
+                    server.getKey(),
+                    server.getValue()
+                            .define(server.getKey(), context.workspace().environment()));
         }
         McpExtension extension = new McpExtension(context, elicitation);
         for (McpClient client : shared) {

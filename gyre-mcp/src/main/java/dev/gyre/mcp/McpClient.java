@@ -1,13 +1,13 @@
 package dev.gyre.mcp;
 
-import dev.gyre.internal.mcp.wire.Caller;
-import java.time.Clock;
-import dev.gyre.internal.mcp.client.Connection;
 import dev.gyre.error.GyreException;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.gyre.internal.mcp.client.Connection;
 import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.wire.Caller;
 import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
 
 /**
  * A connected server that many engines use at once, through {@link Mcp.Builder#shared}. Thread-safe. Whoever connects it
@@ -32,14 +32,19 @@ public final class McpClient implements AutoCloseable {
      * @throws GyreException if it cannot connect
      */
     public static McpClient connect(String name, McpServer server, Path folder, Map<String, String> environment) {
-        Workspace workspace = new Workspace(folder.toAbsolutePath(), environment, Workspace.homeIn(environment).resolve(".gyre"), Clock.systemUTC());
+        Workspace workspace = new Workspace(
+                folder.toAbsolutePath(),
+                environment,
+                Workspace.homeIn(environment).resolve(".gyre"),
+                Clock.systemUTC());
         Connection connection = new Connection(server.define(name, environment), workspace, Caller.DECLINE);
         connection.start();
         connection.awaitStart();
         Standing standing = connection.standing();
         if (standing.state() != Standing.State.CONNECTED) {
             connection.close();
-            throw new GyreException(connection.about(standing.error().isEmpty() ? "The wait for it was interrupted." : standing.error()));
+            throw new GyreException(connection.about(
+                    standing.error().isEmpty() ? "The wait for it was interrupted." : standing.error()));
         }
         return new McpClient(connection);
     }

@@ -1,36 +1,37 @@
 package dev.gyre.mcp;
 
-import dev.gyre.internal.mcp.config.Address;
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
 import dev.gyre.extension.Call;
-import java.util.stream.Collectors;
 import dev.gyre.extension.Command;
-import dev.gyre.internal.mcp.client.Connection;
-import dev.gyre.internal.mcp.client.Deadline;
-import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
-import dev.gyre.error.GyreException;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.mcp.client.Connection;
+import dev.gyre.internal.mcp.client.Deadline;
+import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.config.Address;
+import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Limits;
+import dev.gyre.internal.mcp.offer.Offer;
+import dev.gyre.internal.mcp.offer.Server;
+import dev.gyre.tool.Tool;
+import dev.gyre.tool.ToolOutput;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.mcp.offer.Offer;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.gyre.internal.mcp.offer.Server;
 import java.util.Set;
-import dev.gyre.internal.mcp.client.Standing;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import dev.gyre.tool.Tool;
-import dev.gyre.tool.ToolOutput;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Holds the servers of one conversation. Until it has one, it does nothing and loads nothing. Thread-safe. */
 final class McpExtension implements Extension, McpServers {
@@ -99,7 +100,12 @@ final class McpExtension implements Extension, McpServers {
     @Override
     public List<Command> commands() {
         List<Command> commands = new ArrayList<>();
-        commands.add(new Command("mcp", "Show the MCP servers, or reconnect, enable or disable one", StatusCommand.HINT, false, new StatusCommand(this)));
+        commands.add(new Command(
+                "mcp",
+                "Show the MCP servers, or reconnect, enable or disable one",
+                StatusCommand.HINT,
+                false,
+                new StatusCommand(this)));
         Offer current = offer;
         if (current != null) {
             commands.addAll(current.commands(servers));
@@ -111,7 +117,10 @@ final class McpExtension implements Extension, McpServers {
     public void describe(ObjectNode details) {
         ArrayNode described = details.putArray("mcp_servers");
         for (McpStatus server : status()) {
-            described.addObject().put("name", server.name()).put("status", server.state().word());
+            described
+                    .addObject()
+                    .put("name", server.name())
+                    .put("status", server.state().word());
         }
     }
 
@@ -153,11 +162,15 @@ final class McpExtension implements Extension, McpServers {
         List<Server> current;
         changing.lock();
         try {
-            removed = replaceable.stream().filter(name -> !wanted.containsKey(name)).toList();
+            removed = replaceable.stream()
+                    .filter(name -> !wanted.containsKey(name))
+                    .toList();
             remove(server -> removed.contains(server.name()));
             wanted.forEach((name, server) -> {
                 Definition definition = server.define(name, context.workspace().environment());
-                if (find(name).filter(old -> old.connection().definition().sameServerAs(definition)).isEmpty()) {
+                if (find(name)
+                        .filter(old -> old.connection().definition().sameServerAs(definition))
+                        .isEmpty()) {
                     start(definition);
                     added.add(name);
                     replaceable.add(name);
@@ -168,8 +181,13 @@ final class McpExtension implements Extension, McpServers {
         } finally {
             changing.unlock();
         }
-        return new Changes(List.copyOf(added), removed, current.stream().map(McpExtension::settled)
-                .filter(status -> !status.error().isEmpty()).collect(Collectors.toUnmodifiableMap(McpStatus::name, McpStatus::error)));
+        return new Changes(
+                List.copyOf(added),
+                removed,
+                current.stream()
+                        .map(McpExtension::settled)
+                        .filter(status -> !status.error().isEmpty())
+                        .collect(Collectors.toUnmodifiableMap(McpStatus::name, McpStatus::error)));
     }
 
     @Override

@@ -1,19 +1,20 @@
 package dev.gyre.mcp;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
 import dev.gyre.internal.mcp.config.Address;
 import dev.gyre.internal.mcp.config.Definition;
-import java.time.Duration;
 import dev.gyre.internal.mcp.config.Entry;
-import dev.gyre.error.GyreException;
+import dev.gyre.internal.mcp.config.Scope;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Texts;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.gyre.internal.mcp.config.Scope;
-import dev.gyre.internal.support.Texts;
-import java.net.URI;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
 
 /** How to reach an MCP server. Immutable; it starts nothing by itself. */
 public final class McpServer {
@@ -34,7 +35,8 @@ public final class McpServer {
          *
          * @return the response, if the message is a request. For any other message the value is ignored.
          */
-        @Nullable JsonNode send(JsonNode message) throws Exception;
+        @Nullable
+        JsonNode send(JsonNode message) throws Exception;
     }
 
     private McpServer(Reader reader, @Nullable Duration timeout) {
@@ -50,17 +52,26 @@ public final class McpServer {
     /** A program that gets these variables beside the conversation's own. */
     public static McpServer stdio(List<String> command, Map<String, String> environment) {
         Address address = new Address.Program(command, environment);
-        return at(address, Json.object().put("type", "stdio").put("command", command.getFirst()).set("args", Json.strings(command.subList(1, command.size()))));
+        return at(
+                address,
+                Json.object()
+                        .put("type", "stdio")
+                        .put("command", command.getFirst())
+                        .set("args", Json.strings(command.subList(1, command.size()))));
     }
 
     /** A server that speaks streamable HTTP. The headers go with every request. */
     public static McpServer http(URI url, Map<String, String> headers) {
-        return at(new Address.Web(url, headers, false), Json.object().put("type", "http").put("url", url.toString()));
+        return at(
+                new Address.Web(url, headers, false),
+                Json.object().put("type", "http").put("url", url.toString()));
     }
 
     /** A server inside the host. Pass what it sends by itself to {@link McpServers#receive}. */
     public static McpServer hosted(Exchange exchange) {
-        return at(new Address.Hosted(message -> deliver(exchange, message)), Json.object().put("type", "sdk"));
+        return at(
+                new Address.Hosted(message -> deliver(exchange, message)),
+                Json.object().put("type", "sdk"));
     }
 
     /** A server as an entry of {@code mcpServers} describes it. If the entry is wrong, the server shows as failed. */
@@ -79,11 +90,14 @@ public final class McpServer {
 
     Definition define(String name, Map<String, String> variables) {
         Definition read = reader.read(name, variables);
-        return timeout == null ? read : new Definition(name, read.scope(), read.address(), timeout, read.written(), read.warnings());
+        return timeout == null
+                ? read
+                : new Definition(name, read.scope(), read.address(), timeout, read.written(), read.warnings());
     }
 
     private static McpServer at(Address address, JsonNode written) {
-        return new McpServer((name, variables) -> new Definition(name, Scope.DYNAMIC, address, null, written, List.of()), null);
+        return new McpServer(
+                (name, variables) -> new Definition(name, Scope.DYNAMIC, address, null, written, List.of()), null);
     }
 
     private static JsonNode deliver(Exchange exchange, JsonNode message) {

@@ -1,8 +1,8 @@
 package dev.gyre.mcp;
 
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The servers of one conversation, from {@code engine.extension(McpServers.class)}. Thread-safe. A change reaches the

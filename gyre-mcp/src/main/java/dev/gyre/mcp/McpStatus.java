@@ -1,12 +1,12 @@
 package dev.gyre.mcp;
 
+import dev.gyre.internal.mcp.client.Standing;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.internal.support.Names;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.mcp.client.Standing;
 
 /**
  * How a server stands.
@@ -17,11 +17,22 @@ import dev.gyre.internal.mcp.client.Standing;
  * @param serverInfo its name and version, once it has said them
  * @param tools as the server lists them
  */
-public record McpStatus(String name, State state, String error, String scope, JsonNode config, JsonNode serverInfo, List<JsonNode> tools) {
+public record McpStatus(
+        String name,
+        State state,
+        String error,
+        String scope,
+        JsonNode config,
+        JsonNode serverInfo,
+        List<JsonNode> tools) {
 
     /** The states of a server. */
     public enum State {
-        PENDING, CONNECTED, FAILED, NEEDS_AUTH, DISABLED;
+        PENDING,
+        CONNECTED,
+        FAILED,
+        NEEDS_AUTH,
+        DISABLED;
 
         /** Returns the word of the host protocol. */
         public String word() {
@@ -30,28 +41,46 @@ public record McpStatus(String name, State state, String error, String scope, Js
     }
 
     static McpStatus of(Definition definition, Standing standing) {
-        JsonNode config = definition.written() instanceof ObjectNode entry ? entry.deepCopy().remove(List.of("env", "headers")) : Json.object();
-        return new McpStatus(definition.name(), State.valueOf(standing.state().name()), standing.error(), Names.of(definition.scope()),
-                config, standing.catalog().info(), standing.catalog().tools());
+        JsonNode config = definition.written() instanceof ObjectNode entry
+                ? entry.deepCopy().remove(List.of("env", "headers"))
+                : Json.object();
+        return new McpStatus(
+                definition.name(),
+                State.valueOf(standing.state().name()),
+                standing.error(),
+                Names.of(definition.scope()),
+                config,
+                standing.catalog().info(),
+                standing.catalog().tools());
     }
 
     /** Returns it as an element of the host protocol's answer to {@code mcp_status}. */
     public ObjectNode toJson() {
-        ObjectNode json = Json.object().put("name", name).put("status", state.word()).put("scope", scope).set("config", config);
+        ObjectNode json = Json.object()
+                .put("name", name)
+                .put("status", state.word())
+                .put("scope", scope)
+                .set("config", config);
         if (!error.isEmpty()) {
             json.put("error", error);
         }
         if (state == State.CONNECTED) {
-            json.set("serverInfo", serverInfo.isObject() ? serverInfo : Json.object()).set("tools", Json.array(tools, McpStatus::summary));
+            json.set("serverInfo", serverInfo.isObject() ? serverInfo : Json.object())
+                    .set("tools", Json.array(tools, McpStatus::summary));
         }
         return json;
     }
 
     private static JsonNode summary(JsonNode tool) {
-        ObjectNode json = Json.object().put("name", tool.path("name").asString("")).put("description", tool.path("description").asString(""));
+        ObjectNode json = Json.object()
+                .put("name", tool.path("name").asString(""))
+                .put("description", tool.path("description").asString(""));
         ObjectNode annotations = json.putObject("annotations");
         for (String hint : List.of("readOnly", "destructive", "openWorld")) {
-            tool.path("annotations").path(hint + "Hint").booleanValueOpt().ifPresent(value -> annotations.put(hint, value));
+            tool.path("annotations")
+                    .path(hint + "Hint")
+                    .booleanValueOpt()
+                    .ifPresent(value -> annotations.put(hint, value));
         }
         return json;
     }

@@ -1,9 +1,10 @@
 package dev.gyre.mcp;
 
-import dev.gyre.extension.Command;
-import dev.gyre.error.GyreException;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.extension.Command;
+import java.util.List;
 
 /** Carries out {@code /mcp}. */
 record StatusCommand(McpServers servers) implements Command.Handler {
@@ -20,12 +21,16 @@ record StatusCommand(McpServers servers) implements Command.Handler {
             case "disable" -> List.of(servers.toggle(name, false));
             default -> throw new GyreException("Usage: /mcp " + HINT);
         };
-        return new Command.Output(shown.isEmpty() ? "No MCP servers are configured. `gyre mcp add` adds one."
-                : shown.stream().map(StatusCommand::line).collect(joining("\n")));
+        return new Command.Output(
+                shown.isEmpty()
+                        ? "No MCP servers are configured. `gyre mcp add` adds one."
+                        : shown.stream().map(StatusCommand::line).collect(joining("\n")));
     }
 
     private static String line(McpStatus server) {
-        String detail = server.state() == McpStatus.State.CONNECTED ? "Tools: " + server.tools().size() + "." : server.error();
+        String detail = server.state() == McpStatus.State.CONNECTED
+                ? "Tools: " + server.tools().size() + "."
+                : server.error();
         return (server.name() + " (" + server.scope() + "): " + server.state().word() + ". " + detail).strip();
     }
 }

@@ -1,29 +1,30 @@
 package dev.gyre.internal.mcp.client;
 
-import dev.gyre.internal.mcp.config.Address;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.gyre.internal.mcp.wire.Caller;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.concurrent.FutureTask;
-import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.lang.System.Logger.Level;
-import dev.gyre.internal.mcp.wire.Line;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gyre.internal.mcp.wire.Peer;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.gyre.internal.mcp.wire.RequestFailure;
-import dev.gyre.internal.support.Texts;
-import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
-import dev.gyre.workspace.Workspace;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.mcp.config.Address;
+import dev.gyre.internal.mcp.wire.Caller;
+import dev.gyre.internal.mcp.wire.Line;
+import dev.gyre.internal.mcp.wire.Peer;
+import dev.gyre.internal.mcp.wire.RequestFailure;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.workspace.Workspace;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** One run of a server, from its start until it is lost or closed. Thread-safe. */
 final class Attempt implements Peer.Listener, AutoCloseable {
@@ -41,9 +42,19 @@ final class Attempt implements Peer.Listener, AutoCloseable {
     private volatile @Nullable Dialogue dialogue;
 
     /** The catalog that was known before stands in for the new one while the server starts. */
-    Attempt(Address address, Workspace workspace, Duration startLimit, @Nullable UnaryOperator<JsonNode> elicitor, Catalog known) {
+    Attempt(
+            Address address,
+            Workspace workspace,
+            Duration startLimit,
+            @Nullable UnaryOperator<JsonNode> elicitor,
+            Catalog known) {
         this.line = new Line(address, workspace, this);
-        this.roots = Json.object().set("roots", Json.array().add(Json.object().put("uri", workspace.folder().toUri().toString())));
+        this.roots = Json.object()
+                .set(
+                        "roots",
+                        Json.array()
+                                .add(Json.object()
+                                        .put("uri", workspace.folder().toUri().toString())));
         this.startLimit = startLimit;
         this.elicitor = elicitor;
         this.standing = new AtomicReference<>(new Standing(Standing.State.PENDING, "", known));
@@ -108,8 +119,10 @@ final class Attempt implements Peer.Listener, AutoCloseable {
     /** A question does not say which call it belongs to. So if several conversations wait, none of them is shown it. */
     @Override
     public JsonNode elicit(JsonNode question, List<Caller> waiting) {
-        List<UnaryOperator<JsonNode>> candidates = waiting.stream().map(Caller::elicitor).distinct().toList();
-        return (candidates.size() == 1 ? candidates.getFirst() : requireNonNullElse(elicitor, Caller.DECLINE)).apply(question);
+        List<UnaryOperator<JsonNode>> candidates =
+                waiting.stream().map(Caller::elicitor).distinct().toList();
+        return (candidates.size() == 1 ? candidates.getFirst() : requireNonNullElse(elicitor, Caller.DECLINE))
+                .apply(question);
     }
 
     @Override
@@ -142,7 +155,8 @@ final class Attempt implements Peer.Listener, AutoCloseable {
             Dialogue begun = Dialogue.begin(line, opened, roots, elicitor != null, deadline);
             stale.set(false);
             Catalog first = begun.catalog(deadline);
-            Catalog catalog = stale.getAndSet(false) ? begun.catalog(deadline) : first; // many add tools just after the handshake
+            Catalog catalog =
+                    stale.getAndSet(false) ? begun.catalog(deadline) : first; // many add tools just after the handshake
             dialogue = begun;
             advance(now -> new Standing(Standing.State.CONNECTED, "", catalog));
             return begun;
@@ -156,7 +170,8 @@ final class Attempt implements Peer.Listener, AutoCloseable {
     }
 
     private void fail(Throwable cause) {
-        boolean unauthorized = cause instanceof RequestFailure failure && failure.kind() == RequestFailure.Kind.UNAUTHORIZED;
+        boolean unauthorized =
+                cause instanceof RequestFailure failure && failure.kind() == RequestFailure.Kind.UNAUTHORIZED;
         end(unauthorized ? Standing.State.NEEDS_AUTH : Standing.State.FAILED, Texts.describe(cause));
         Thread.startVirtualThread(line::close);
     }

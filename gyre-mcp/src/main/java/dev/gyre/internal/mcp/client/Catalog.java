@@ -1,8 +1,8 @@
 package dev.gyre.internal.mcp.client;
 
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a server says of itself and offers, as it sent it.
@@ -10,6 +10,12 @@ import java.util.List;
  * @param info its name and version
  * @param warnings about lists that could not be had
  */
-public record Catalog(JsonNode info, String instructions, boolean hasResources, List<JsonNode> tools, List<JsonNode> prompts, List<String> warnings) {
+public record Catalog(
+        JsonNode info,
+        String instructions,
+        boolean hasResources,
+        List<JsonNode> tools,
+        List<JsonNode> prompts,
+        List<String> warnings) {
     static final Catalog EMPTY = new Catalog(Json.object(), "", false, List.of(), List.of(), List.of());
 }

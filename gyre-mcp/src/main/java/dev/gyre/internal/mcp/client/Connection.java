@@ -1,21 +1,22 @@
 package dev.gyre.internal.mcp.client;
 
-import dev.gyre.internal.mcp.wire.Caller;
-import dev.gyre.internal.mcp.config.Definition;
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.internal.mcp.wire.Caller;
 import dev.gyre.internal.mcp.wire.RequestFailure;
 import dev.gyre.internal.support.Texts;
-import java.util.function.UnaryOperator;
 import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A server, through all its restarts. Thread-safe, so many conversations can share one.
@@ -60,11 +61,16 @@ public final class Connection implements AutoCloseable {
     public void start() {
         changing.lock();
         try {
-            Catalog known = standing().catalog();
-            Optional.ofNullable(attempt).ifPresent(Attempt::close);
             if (!closed) {
-                Attempt next = new Attempt(definition.address(), workspace, limits.start(), elicitor, known);
+                Optional<Attempt> last = Optional.ofNullable(attempt);
+                Attempt next = new Attempt(
+                        definition.address(),
+                        workspace,
+                        limits.start(),
+                        elicitor,
+                        standing().catalog());
                 attempt = next;
+                last.ifPresent(Attempt::close); // before the next one runs, as it may hold a port or a lock
                 Thread.startVirtualThread(next::run);
             }
         } finally {
@@ -109,8 +115,12 @@ public final class Connection implements AutoCloseable {
             return result;
         } catch (GyreException e) {
             boolean unknown = e instanceof RequestFailure failure
-                    && (failure.kind() == RequestFailure.Kind.BROKEN || failure.kind() == RequestFailure.Kind.TIMED_OUT);
-            throw new GyreException(about(Texts.describe(e)) + (unknown ? "\nThe call was not repeated. It may have taken effect." : ""), e);
+                    && (failure.kind() == RequestFailure.Kind.BROKEN
+                            || failure.kind() == RequestFailure.Kind.TIMED_OUT);
+            throw new GyreException(
+                    about(Texts.describe(e))
+                            + (unknown ? "\nThe call was not repeated. It may have taken effect." : ""),
+                    e);
         }
     }
 

@@ -1,26 +1,28 @@
 package dev.gyre.internal.mcp.client;
 
-import java.util.ArrayList;
-import dev.gyre.internal.mcp.wire.Caller;
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.Gyre;
 import dev.gyre.error.GyreException;
-import java.util.HashSet;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.mcp.wire.Caller;
 import dev.gyre.internal.mcp.wire.Line;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.internal.mcp.wire.Peer;
 import dev.gyre.internal.mcp.wire.RequestFailure;
-import java.util.Set;
+import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Speaks to a server in the revision that it knows: with a handshake, or else the stateless one. Thread-safe. */
 final class Dialogue {
-    private static final List<String> HANDSHAKE_REVISIONS = List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
+    private static final List<String> HANDSHAKE_REVISIONS =
+            List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
     private static final String META = "io.modelcontextprotocol/";
     private static final int URL_ELICITATION_REQUIRED = -32042;
     private static final int MAX_INPUT_ROUNDS = 10;
@@ -42,7 +44,8 @@ final class Dialogue {
      * Tries the handshake first, which nearly all servers know. Some of the older ones hang or exit on any other first
      * message, whereas a stateless server refuses it at once.
      */
-    static Dialogue begin(Line line, Peer peer, JsonNode roots, boolean elicits, Deadline deadline) throws InterruptedException {
+    static Dialogue begin(Line line, Peer peer, JsonNode roots, boolean elicits, Deadline deadline)
+            throws InterruptedException {
         ObjectNode client = Json.object().put("name", "gyre").put("version", Gyre.version());
         ObjectNode capabilities = Json.object().set("roots", Json.object());
         if (elicits) {
@@ -50,21 +53,32 @@ final class Dialogue {
         }
         JsonNode greeting;
         try {
-            ObjectNode offer = Json.object().put("protocolVersion", HANDSHAKE_REVISIONS.getFirst()).set("capabilities", capabilities).set("clientInfo", client);
+            ObjectNode offer = Json.object()
+                    .put("protocolVersion", HANDSHAKE_REVISIONS.getFirst())
+                    .set("capabilities", capabilities)
+                    .set("clientInfo", client);
             greeting = peer.request("initialize", offer, deadline.left(), Caller.NOBODY);
         } catch (RequestFailure refusal) {
-            ObjectNode meta = Json.object().put(META + "protocolVersion", Peer.STATELESS_REVISION)
-                    .set(META + "clientCapabilities", capabilities).set(META + "clientInfo", client);
+            ObjectNode meta = Json.object()
+                    .put(META + "protocolVersion", Peer.STATELESS_REVISION)
+                    .set(META + "clientCapabilities", capabilities)
+                    .set(META + "clientInfo", client);
             Peer stateless = line.statelessAfter(peer, refusal).orElseThrow(() -> refusal);
             try {
-                return new Dialogue(stateless, roots, stateless.request("server/discover", Json.object().set("_meta", meta), deadline.left(), Caller.NOBODY), meta);
+                return new Dialogue(
+                        stateless,
+                        roots,
+                        stateless.request(
+                                "server/discover", Json.object().set("_meta", meta), deadline.left(), Caller.NOBODY),
+                        meta);
             } catch (RequestFailure neither) {
                 throw refusal;
             }
         }
         String revision = greeting.path("protocolVersion").asString("");
         if (!HANDSHAKE_REVISIONS.contains(revision)) {
-            throw new GyreException("It speaks the revision '" + Texts.brief(revision, 40) + "' of the protocol, which Gyre does not know.");
+            throw new GyreException("It speaks the revision '" + Texts.brief(revision, 40)
+                    + "' of the protocol, which Gyre does not know.");
         }
         peer.initialized(revision, deadline.left());
         return new Dialogue(peer, roots, greeting, null);
@@ -79,8 +93,16 @@ final class Dialogue {
         } catch (GyreException e) {
             warnings = List.of("Its prompts are left out. " + Texts.describe(e));
         }
-        JsonNode info = statelessMeta == null ? greeting.path("serverInfo") : greeting.path("_meta").path(META + "serverInfo");
-        return new Catalog(info, requireNonNullElse(Json.text(greeting, "instructions"), ""), offers("resources"), tools, prompts, warnings);
+        JsonNode info = statelessMeta == null
+                ? greeting.path("serverInfo")
+                : greeting.path("_meta").path(META + "serverInfo");
+        return new Catalog(
+                info,
+                requireNonNullElse(Json.text(greeting, "instructions"), ""),
+                offers("resources"),
+                tools,
+                prompts,
+                warnings);
     }
 
     /** Returns the items of all pages. */
@@ -104,12 +126,16 @@ final class Dialogue {
     /** A stateless server asks its questions in a result, and wants the request again with the answers. */
     JsonNode request(String method, ObjectNode params, Duration silence, Caller caller) throws InterruptedException {
         JsonNode result = send(method, params, silence, caller);
-        for (int round = 1; statelessMeta != null && "input_required".equals(Json.text(result, "resultType")); round++) {
+        for (int round = 1;
+                statelessMeta != null && "input_required".equals(Json.text(result, "resultType"));
+                round++) {
             if (round > MAX_INPUT_ROUNDS) {
                 throw new GyreException("It still wanted more input after " + MAX_INPUT_ROUNDS + " rounds.");
             }
             ObjectNode again = params.deepCopy();
-            result.path("inputRequests").forEachEntry((key, question) -> again.withObjectProperty("inputResponses").set(key, answer(question, caller)));
+            result.path("inputRequests")
+                    .forEachEntry((key, question) ->
+                            again.withObjectProperty("inputResponses").set(key, answer(question, caller)));
             if (result.hasNonNull("requestState")) {
                 again.set("requestState", result.path("requestState"));
             }
@@ -131,17 +157,30 @@ final class Dialogue {
         }
     }
 
-    private JsonNode send(String method, ObjectNode params, Duration silence, Caller caller) throws InterruptedException {
+    private JsonNode send(String method, ObjectNode params, Duration silence, Caller caller)
+            throws InterruptedException {
         try {
-            return peer.request(method, statelessMeta == null ? params : Json.object().setAll(params).set("_meta", statelessMeta), silence, caller);
+            return peer.request(
+                    method,
+                    statelessMeta == null
+                            ? params
+                            : Json.object().setAll(params).set("_meta", statelessMeta),
+                    silence,
+                    caller);
         } catch (RequestFailure failure) {
             JsonNode pages = failure.error().at("/data/elicitations");
             if (failure.error().path("code").asInt(0) != URL_ELICITATION_REQUIRED || pages.isEmpty()) {
                 throw failure;
             }
-            boolean accepted = pages.valueStream().allMatch(page -> "accept".equals(Json.text(caller.elicitor().apply(page), "action")));
-            throw new GyreException("It needs the user to finish a step in the browser first. "
-                    + (accepted ? "The user agreed to; try again when they are done." : "The user did not agree to."), failure);
+            boolean accepted = pages.valueStream()
+                    .allMatch(
+                            page -> "accept".equals(Json.text(caller.elicitor().apply(page), "action")));
+            throw new GyreException(
+                    "It needs the user to finish a step in the browser first. "
+                            + (accepted
+                                    ? "The user agreed to; try again when they are done."
+                                    : "The user did not agree to."),
+                    failure);
         }
     }
 

@@ -7,7 +7,13 @@ package dev.gyre.internal.mcp.client;
  */
 public record Standing(State state, String error, Catalog catalog) {
     /** The states, by the names of the host protocol. */
-    public enum State { PENDING, CONNECTED, FAILED, NEEDS_AUTH, DISABLED }
+    public enum State {
+        PENDING,
+        CONNECTED,
+        FAILED,
+        NEEDS_AUTH,
+        DISABLED
+    }
 
     public static final Standing DISABLED = new Standing(State.DISABLED, "", Catalog.EMPTY);
 }

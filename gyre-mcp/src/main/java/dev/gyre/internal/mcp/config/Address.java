@@ -1,12 +1,12 @@
 package dev.gyre.internal.mcp.config;
 
-import java.util.function.Function;
 import dev.gyre.error.GyreException;
-import tools.jackson.databind.JsonNode;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.net.URI;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** How a server is reached. Environments and headers hold secrets, so none of these prints them. */
 public sealed interface Address {
@@ -35,7 +35,9 @@ public sealed interface Address {
     record Web(URI url, Map<String, String> headers, boolean sse) implements Address {
         public Web {
             headers = Map.copyOf(headers);
-            if (!List.of("http", "https").contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT)) || url.getHost() == null) {
+            if (!List.of("http", "https")
+                            .contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))
+                    || url.getHost() == null) {
                 throw new GyreException("The url must start with http:// or https:// and a host name.");
             }
             headers.forEach((name, value) -> {

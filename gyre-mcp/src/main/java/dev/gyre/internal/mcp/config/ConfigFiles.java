@@ -1,19 +1,19 @@
 package dev.gyre.internal.mcp.config;
 
-import java.util.ArrayList;
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.settings.JsonFiles;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.workspace.Workspace;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The files that define servers: Claude Code's, which are only read, and on top of them Gyre's own. */
 public final class ConfigFiles {
@@ -35,7 +35,8 @@ public final class ConfigFiles {
         Map<String, Definition> servers = new LinkedHashMap<>();
         for (Path file : List.of(claudeFile(scope), ownFile(scope))) {
             for (Map.Entry<String, JsonNode> entry : entriesOf(file, scope).entrySet()) {
-                servers.put(entry.getKey(), Entry.read(entry.getKey(), entry.getValue(), scope, workspace.environment()));
+                servers.put(
+                        entry.getKey(), Entry.read(entry.getKey(), entry.getValue(), scope, workspace.environment()));
             }
         }
         return servers;
@@ -48,7 +49,8 @@ public final class ConfigFiles {
     /** Returns whether the settings block a project's server of this name. */
     public static boolean isBlocked(String name, JsonNode settings) {
         JsonNode blocked = settings.path("disabledMcpjsonServers");
-        return (blocked.isArray() ? blocked.valueStream() : Stream.of(blocked)).anyMatch(item -> name.equals(item.stringValue(null)));
+        return (blocked.isArray() ? blocked.valueStream() : Stream.of(blocked))
+                .anyMatch(item -> name.equals(item.stringValue(null)));
     }
 
     /** Returns the file that {@link #add} and {@link #remove} change. */
@@ -61,7 +63,8 @@ public final class ConfigFiles {
         if (scope == Scope.PROJECT) {
             return workspace.folder().resolve(".mcp.json");
         }
-        return (workspace.variable("CLAUDE_CONFIG_DIR").isPresent() ? workspace.claudeHome() : workspace.home()).resolve(".claude.json");
+        return (workspace.variable("CLAUDE_CONFIG_DIR").isPresent() ? workspace.claudeHome() : workspace.home())
+                .resolve(".claude.json");
     }
 
     /** Returns whether Gyre's own file defines this server. */
@@ -82,7 +85,10 @@ public final class ConfigFiles {
     }
 
     private ObjectNode serversIn(ObjectNode file, Scope scope) {
-        ObjectNode section = scope == Scope.LOCAL ? file.withObjectProperty(PROJECTS).withObjectProperty(workspace.folder().toString()) : file;
+        ObjectNode section = scope == Scope.LOCAL
+                ? file.withObjectProperty(PROJECTS)
+                        .withObjectProperty(workspace.folder().toString())
+                : file;
         return section.withObjectProperty(SERVERS);
     }
 
@@ -97,7 +103,11 @@ public final class ConfigFiles {
             if (scope == Scope.PROJECT) {
                 return Entry.requiredIn(json, file.toString());
             }
-            return Entry.allIn(scope == Scope.LOCAL ? json.path(PROJECTS).path(workspace.folder().toString()) : json, file.toString());
+            return Entry.allIn(
+                    scope == Scope.LOCAL
+                            ? json.path(PROJECTS).path(workspace.folder().toString())
+                            : json,
+                    file.toString());
         } catch (GyreException e) {
             problems.add(Texts.describe(e));
             return Map.of();

@@ -1,10 +1,10 @@
 package dev.gyre.internal.mcp.config;
 
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One server of a configuration.
@@ -13,7 +13,13 @@ import java.util.Objects;
  * @param written the entry before its variables were expanded
  * @param warnings what is odd about the entry
  */
-public record Definition(String name, Scope scope, Address address, @Nullable Duration timeout, JsonNode written, List<String> warnings) {
+public record Definition(
+        String name,
+        Scope scope,
+        Address address,
+        @Nullable Duration timeout,
+        JsonNode written,
+        List<String> warnings) {
 
     /** Returns whether both would start the same server. */
     public boolean sameServerAs(Definition other) {

@@ -1,22 +1,22 @@
 package dev.gyre.internal.mcp.config;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads one entry of {@code mcpServers}, and expands the variables in it. */
 public final class Entry {
@@ -68,7 +68,8 @@ public final class Entry {
         } else if (isAbsent(json.path("type")) && json.has("url")) {
             throw new GyreException("Its entry has a url but no type. Add \"type\": \"http\".");
         }
-        String type = isAbsent(json.path("type")) ? "stdio" : required("type").strip().toLowerCase(Locale.ROOT);
+        String type =
+                isAbsent(json.path("type")) ? "stdio" : required("type").strip().toLowerCase(Locale.ROOT);
         return switch (type) {
             case "stdio" -> new Address.Program(command(), table("env"));
             case "http", "streamable-http", "sse" -> new Address.Web(url(), table("headers"), type.equals("sse"));
@@ -126,7 +127,8 @@ public final class Entry {
         if (!value.isValueNode() || value.isNull()) {
             throw new GyreException(what + " must be text.");
         }
-        return VARIABLE.matcher(value.asString()).replaceAll(use -> Matcher.quoteReplacement(valueOf(use.group(1), use.group(2))));
+        return VARIABLE.matcher(value.asString())
+                .replaceAll(use -> Matcher.quoteReplacement(valueOf(use.group(1), use.group(2))));
     }
 
     private String valueOf(String variable, @Nullable String fallback) {
@@ -141,7 +143,9 @@ public final class Entry {
     }
 
     private List<String> warnings() {
-        return unset.stream().map(name -> "The variable " + name + " is not set, so ${" + name + "} stays as it is written.").toList();
+        return unset.stream()
+                .map(name -> "The variable " + name + " is not set, so ${" + name + "} stays as it is written.")
+                .toList();
     }
 
     private static boolean isAbsent(JsonNode value) {

@@ -1,8 +1,8 @@
 package dev.gyre.internal.mcp.config;
 
-import java.time.Duration;
 import dev.gyre.error.GyreException;
 import dev.gyre.workspace.Workspace;
+import java.time.Duration;
 
 /**
  * How long servers may take, and how much they may say.
@@ -27,7 +27,8 @@ public record Limits(Duration start, Duration silence, Duration firstTurn, int r
     }
 
     private static long number(Workspace workspace, String variable, long otherwise) {
-        String value = workspace.variable(variable).orElse(String.valueOf(otherwise)).strip();
+        String value =
+                workspace.variable(variable).orElse(String.valueOf(otherwise)).strip();
         if (!value.matches("\\d{1,12}")) {
             throw new GyreException(variable + " must be a whole number, not " + value + ".");
         }

@@ -1,21 +1,22 @@
 package dev.gyre.internal.mcp.offer;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import dev.gyre.message.Block;
-import java.nio.file.Files;
-import java.util.function.Function;
+import static java.util.stream.Collectors.joining;
+
 import dev.gyre.error.GyreException;
-import java.io.IOException;
 import dev.gyre.internal.media.Images;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Turns what a server sends into blocks for the model. A piece that cannot be used costs only itself. */
 final class Contents {
@@ -65,14 +66,17 @@ final class Contents {
     }
 
     Block resource(JsonNode resource) {
-        return resource.has("blob") ? binary(resource, "blob")
-                : Block.text("Resource " + resource.path("uri").asString("") + ":\n" + resource.path("text").asString(""));
+        return resource.has("blob")
+                ? binary(resource, "blob")
+                : Block.text("Resource " + resource.path("uri").asString("") + ":\n"
+                        + resource.path("text").asString(""));
     }
 
     /** Describes a resource, or a template for some, in a line. */
     static String describe(JsonNode resource) {
         return Stream.of("uri", "uriTemplate", "name", "mimeType", "description")
-                .map(field -> Texts.brief(resource.path(field).asString(""), field.startsWith("uri") ? Integer.MAX_VALUE : 200))
+                .map(field -> Texts.brief(
+                        resource.path(field).asString(""), field.startsWith("uri") ? Integer.MAX_VALUE : 200))
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" | "));
     }
@@ -81,7 +85,9 @@ final class Contents {
         String type = Texts.brief(content.path("mimeType").asString("unknown"), 100);
         try {
             byte[] bytes = Base64.getMimeDecoder().decode(content.path(field).asString(""));
-            return Images.isImage(bytes) ? Images.fit(bytes) : Block.text("(" + bytes.length + " bytes of type " + type + ", " + keeper.apply(bytes) + ")");
+            return Images.isImage(bytes)
+                    ? Images.fit(bytes)
+                    : Block.text("(" + bytes.length + " bytes of type " + type + ", " + keeper.apply(bytes) + ")");
         } catch (IllegalArgumentException | GyreException e) {
             return Block.text("(Content of type " + type + " was left out. " + Texts.describe(e) + ")");
         }

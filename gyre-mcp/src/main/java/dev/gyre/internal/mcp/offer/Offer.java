@@ -1,20 +1,20 @@
 package dev.gyre.internal.mcp.offer;
 
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.gyre.extension.Command;
-import java.util.function.Consumer;
 import dev.gyre.event.Event;
+import dev.gyre.extension.Command;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.tool.Tool;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Optional;
 import java.util.Set;
-import dev.gyre.internal.mcp.client.Standing;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.Tool;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /**
  * What a conversation's servers offer it now. Thread-safe.
@@ -65,8 +65,15 @@ public final class Offer {
         lock.lock();
         try {
             names.reserveServers(servers.stream().map(Server::name).toList());
-            return servers.stream().flatMap(server -> server.standing().catalog().prompts().stream()
-                            .map(prompt -> new PromptCommand(names.plain(server.name(), prompt.path("name").asString("")), server, prompt).command()))
+            return servers.stream()
+                    .flatMap(server -> server.standing().catalog().prompts().stream()
+                            .map(prompt -> new PromptCommand(
+                                            names.plain(
+                                                    server.name(),
+                                                    prompt.path("name").asString("")),
+                                            server,
+                                            prompt)
+                                    .command()))
                     .toList();
         } finally {
             lock.unlock();
@@ -76,7 +83,9 @@ public final class Offer {
     /** Returns what a server wants the model to know. */
     public static Optional<String> instructions(Server server) {
         String text = Texts.head(server.standing().catalog().instructions().strip(), MAX_INSTRUCTION_CHARS);
-        return text.isEmpty() ? Optional.empty() : Optional.of("The MCP server " + server.name() + " says of its own tools:\n" + text);
+        return text.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The MCP server " + server.name() + " says of its own tools:\n" + text);
     }
 
     private void restock(Map<Server, Standing> before) {

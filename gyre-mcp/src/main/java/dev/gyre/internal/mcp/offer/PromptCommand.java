@@ -1,33 +1,44 @@
 package dev.gyre.internal.mcp.offer;
 
-import dev.gyre.extension.Command;
-import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.internal.skill.Words;
 import static java.util.stream.Collectors.joining;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.extension.Command;
+import dev.gyre.internal.skill.Words;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A server's prompt as a slash command. Its arguments are taken in order, and the last gets all words that are left. */
 record PromptCommand(String name, Server server, JsonNode prompt) {
 
     Command command() {
-        return new Command(name, Texts.brief(prompt.path("description").asString(""), 200), hint(), false, this::expand);
+        return new Command(
+                name, Texts.brief(prompt.path("description").asString(""), 200), hint(), false, this::expand);
     }
 
     private String hint() {
-        return prompt.path("arguments").valueStream()
-                .map(parameter -> (isRequired(parameter) ? "<%s>" : "[%s]").formatted(parameter.path("name").asString("")))
+        return prompt.path("arguments")
+                .valueStream()
+                .map(parameter -> (isRequired(parameter) ? "<%s>" : "[%s]")
+                        .formatted(parameter.path("name").asString("")))
                 .collect(joining(" "));
     }
 
     private Command.Outcome expand(String arguments) {
         try {
-            ObjectNode params = Json.object().put("name", prompt.path("name").asString("")).set("arguments", bind(Words.split(arguments)));
-            JsonNode messages = server.request("prompts/get", params, progress -> {}).path("messages");
-            return new Command.Expansion(Json.list(messages, message -> Contents.ofPrompt().block(message.path("content"))), null, List.of(), List.of());
+            ObjectNode params = Json.object()
+                    .put("name", prompt.path("name").asString(""))
+                    .set("arguments", bind(Words.split(arguments)));
+            JsonNode messages =
+                    server.request("prompts/get", params, progress -> {}).path("messages");
+            return new Command.Expansion(
+                    Json.list(messages, message -> Contents.ofPrompt().block(message.path("content"))),
+                    null,
+                    List.of(),
+                    List.of());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new GyreException("/" + name + " was interrupted.", e);

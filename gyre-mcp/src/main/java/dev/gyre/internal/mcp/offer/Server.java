@@ -1,16 +1,16 @@
 package dev.gyre.internal.mcp.offer;
 
+import dev.gyre.internal.mcp.client.Connection;
+import dev.gyre.internal.mcp.client.Standing;
 import dev.gyre.internal.mcp.wire.Caller;
 import java.util.Collection;
-import dev.gyre.internal.mcp.client.Connection;
-import java.util.function.Consumer;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.mcp.client.Standing;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A connection, as one conversation uses it. Thread-safe. */
 public final class Server {

@@ -1,14 +1,14 @@
 package dev.gyre.internal.mcp.offer;
 
+import dev.gyre.internal.mcp.config.Limits;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.time.Duration;
-import dev.gyre.internal.mcp.config.Limits;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import java.time.Duration;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A tool that a server carries out. What a server says of its own harmlessness is not taken on trust. */
 record ServerTool(ToolSpec spec, Server server, Work work) implements Tool {

@@ -1,31 +1,32 @@
 package dev.gyre.internal.mcp.offer;
 
-import java.util.ArrayList;
-import dev.gyre.internal.mcp.client.Catalog;
-import java.util.function.Consumer;
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.tool.Input;
+import dev.gyre.internal.mcp.client.Catalog;
+import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.tool.ToolOutput;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.gyre.internal.model.wire.Portable;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Makes tools of one server's catalog. One that no model would accept is left out, with a warning that names it. */
 final class ServerTools {
     private static final int MAX_DESCRIPTION_CHARS = 4_000;
     private static final Pattern PARAMETER_NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
     private static final String RESOURCES = "resources";
-    private static final String RESOURCES_SCHEMA = "{\"type\":\"object\",\"properties\":{\"uri\":{\"type\":\"string\"}}}";
+    private static final String RESOURCES_SCHEMA =
+            "{\"type\":\"object\",\"properties\":{\"uri\":{\"type\":\"string\"}}}";
 
     private final Server server;
     private final ToolNames names;
@@ -45,7 +46,8 @@ final class ServerTools {
         }
         names.reserveTools(server.name(), listed.keySet());
         List<ServerTool> tools = new ArrayList<>();
-        listed.forEach((name, tool) -> schema(name, tool.path("inputSchema")).ifPresent(schema -> tools.add(tool(name, tool, schema))));
+        listed.forEach((name, tool) ->
+                schema(name, tool.path("inputSchema")).ifPresent(schema -> tools.add(tool(name, tool, schema))));
         if (catalog.hasResources()) {
             tools.add(resourceTool(listed.keySet()));
         }
@@ -58,13 +60,21 @@ final class ServerTools {
             warn.accept("The tool " + name + " is offered as " + offered + ". Rules and hooks must use that name.");
         }
         String description = Texts.head(listed.path("description").asString("").strip(), MAX_DESCRIPTION_CHARS);
-        return new ServerTool(new ToolSpec(offered, description.isEmpty() ? name : description, schema), server, (input, context) ->
-                Contents.ofCall(context).toolResult(server.request("tools/call", Json.object().put("name", name).set("arguments", input), context::progress)));
+        return new ServerTool(
+                new ToolSpec(offered, description.isEmpty() ? name : description, schema),
+                server,
+                (input, context) -> Contents.ofCall(context)
+                        .toolResult(server.request(
+                                "tools/call",
+                                Json.object().put("name", name).set("arguments", input),
+                                context::progress)));
     }
 
     private Optional<ObjectNode> schema(String tool, JsonNode written) {
         JsonNode given = written.isMissingNode() || written.isNull() ? Json.object() : written;
-        if (!(given instanceof ObjectNode object) || (given.path("type").isString() && !given.path("type").asString().equals("object"))) {
+        if (!(given instanceof ObjectNode object)
+                || (given.path("type").isString()
+                        && !given.path("type").asString().equals("object"))) {
             warn.accept("The tool " + tool + " is left out: its input schema does not describe an object.");
             return Optional.empty();
         }
@@ -76,7 +86,8 @@ final class ServerTools {
             }
         }
         if (Stream.of("oneOf", "anyOf", "allOf").anyMatch(given::has)) {
-            warn.accept("The tool " + tool + " has alternatives at the root of its schema. Their parameters are offered side by side.");
+            warn.accept("The tool " + tool
+                    + " has alternatives at the root of its schema. Their parameters are offered side by side.");
         }
         return Optional.of(schema);
     }
@@ -87,22 +98,32 @@ final class ServerTools {
         while (ownTools.contains(name)) {
             name += "_";
         }
-        String description = "Reads a resource of the MCP server " + server.name() + ". Without uri, lists its resources and templates.";
-        return new ServerTool(ToolSpec.of(names.of(server.name(), name), description, RESOURCES_SCHEMA), server, (input, context) -> {
-            String uri = new Input(input).optionalText("uri").orElse("");
-            if (uri.isBlank()) {
-                return listResources();
-            }
-            JsonNode contents = server.request("resources/read", Json.object().put("uri", uri), context::progress).path("contents");
-            return contents.isEmpty() ? ToolOutput.of("The resource is empty.") : ToolOutput.of(Json.list(contents, Contents.ofCall(context)::resource));
-        });
+        String description = "Reads a resource of the MCP server " + server.name()
+                + ". Without uri, lists its resources and templates.";
+        return new ServerTool(
+                ToolSpec.of(names.of(server.name(), name), description, RESOURCES_SCHEMA), server, (input, context) -> {
+                    String uri = new Input(input).optionalText("uri").orElse("");
+                    if (uri.isBlank()) {
+                        return listResources();
+                    }
+                    JsonNode contents = server.request(
+                                    "resources/read", Json.object().put("uri", uri), context::progress)
+                            .path("contents");
+                    return contents.isEmpty()
+                            ? ToolOutput.of("The resource is empty.")
+                            : ToolOutput.of(Json.list(contents, Contents.ofCall(context)::resource));
+                });
     }
 
     private ToolOutput listResources() throws InterruptedException {
         List<String> lines = new ArrayList<>();
-        server.connection().list("resources/list", "resources").forEach(resource -> lines.add(Contents.describe(resource)));
+        server.connection()
+                .list("resources/list", "resources")
+                .forEach(resource -> lines.add(Contents.describe(resource)));
         try {
-            server.connection().list("resources/templates/list", "resourceTemplates").forEach(template -> lines.add(Contents.describe(template)));
+            server.connection()
+                    .list("resources/templates/list", "resourceTemplates")
+                    .forEach(template -> lines.add(Contents.describe(template)));
         } catch (GyreException e) {
             lines.add("No templates. " + Texts.describe(e));
         }

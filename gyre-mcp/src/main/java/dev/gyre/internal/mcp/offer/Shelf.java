@@ -1,19 +1,19 @@
 package dev.gyre.internal.mcp.offer;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import dev.gyre.internal.message.BlockJson;
 import dev.gyre.extension.ExtensionContext;
-import java.util.HashSet;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Set;
+import dev.gyre.internal.message.BlockJson;
 import dev.gyre.internal.message.Tokens;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolOutput;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Decides how tools reach the model. A few are sent whole. Of many it gets the names, and loads what it needs: by
@@ -39,11 +39,17 @@ final class Shelf {
 
     /** A tool that was sent whole stays so, since taking it back would cost the cache. For one thread at a time. */
     void restock(List<ServerTool> tools) {
-        if (stock.onDemand().isEmpty() && tools.size() <= MAX_WHOLE_TOOLS && tools.stream().mapToLong(tool -> Tokens.of(tool.spec())).sum() <= MAX_WHOLE_TOKENS) {
+        if (stock.onDemand().isEmpty()
+                && tools.size() <= MAX_WHOLE_TOOLS
+                && tools.stream().mapToLong(tool -> Tokens.of(tool.spec())).sum() <= MAX_WHOLE_TOKENS) {
             tools.forEach(tool -> sentWhole.add(tool.spec().name()));
         }
-        List<Tool> whole = new ArrayList<>(tools.stream().filter(tool -> sentWhole.contains(tool.spec().name())).toList());
-        List<ServerTool> onDemand = tools.stream().filter(tool -> !sentWhole.contains(tool.spec().name())).toList();
+        List<Tool> whole = new ArrayList<>(tools.stream()
+                .filter(tool -> sentWhole.contains(tool.spec().name()))
+                .toList());
+        List<ServerTool> onDemand = tools.stream()
+                .filter(tool -> !sentWhole.contains(tool.spec().name()))
+                .toList();
         if (!onDemand.isEmpty()) {
             whole.add(new ToolSearch(onDemand.stream().map(ServerTool::spec).toList(), this::load));
         }
@@ -57,14 +63,17 @@ final class Shelf {
             now.onDemand().forEach(tool -> tools.add(tool.deferred()));
         } else if (!now.onDemand().isEmpty()) {
             Set<String> loaded = recall(LOADED);
-            now.onDemand().stream().filter(tool -> loaded.contains(tool.spec().name())).forEach(tools::add);
+            now.onDemand().stream()
+                    .filter(tool -> loaded.contains(tool.spec().name()))
+                    .forEach(tools::add);
         }
         return tools;
     }
 
     /** The search tool's description lists the first names and never changes, so later ones are told in a note. */
     void announce() {
-        List<String> names = stock.onDemand().stream().map(tool -> tool.spec().name()).toList();
+        List<String> names =
+                stock.onDemand().stream().map(tool -> tool.spec().name()).toList();
         boolean first = context.recall(NAMED).isEmpty();
         List<String> added = remember(NAMED, names);
         if (!first && !added.isEmpty()) {
@@ -77,8 +86,12 @@ final class Shelf {
         if (!context.modelDefersTools()) {
             return ToolOutput.of("You can now call: " + String.join(", ", names));
         }
-        return ToolOutput.of(names.stream().<Block>map(name ->
-                new Block.Native(BlockJson.ANTHROPIC, Json.object().put("type", "tool_reference").put("tool_name", name), false)).toList());
+        return ToolOutput.of(names.stream()
+                .<Block>map(name -> new Block.Native(
+                        BlockJson.ANTHROPIC,
+                        Json.object().put("type", "tool_reference").put("tool_name", name),
+                        false))
+                .toList());
     }
 
     /** Adds names to a set that follows the conversation, and returns those that are new. */
@@ -86,7 +99,8 @@ final class Shelf {
         remembering.lock();
         try {
             Set<String> known = recall(key);
-            List<String> added = names.stream().filter(name -> !known.contains(name)).toList();
+            List<String> added =
+                    names.stream().filter(name -> !known.contains(name)).toList();
             if (known.addAll(added)) {
                 context.remember(key, Json.strings(known));
             }

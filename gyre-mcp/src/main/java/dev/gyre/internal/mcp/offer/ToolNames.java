@@ -1,15 +1,16 @@
 package dev.gyre.internal.mcp.offer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Texts;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
 
 /**
  * Gives tools names that every model API takes. A name that was given once never comes to mean another tool, since
@@ -44,13 +45,15 @@ final class ToolNames {
     }
 
     String prefix(String server) {
-        return "mcp__" + servers.computeIfAbsent(server, name -> claim(legalServer(name), name, MAX_SERVER_LENGTH)) + "__";
+        return "mcp__" + servers.computeIfAbsent(server, name -> claim(legalServer(name), name, MAX_SERVER_LENGTH))
+                + "__";
     }
 
     private String claim(String wanted, String original, int maxLength) {
         String name = wanted;
         for (String seed = original; name.isEmpty() || name.length() > maxLength || !taken.add(name); seed += "+") {
-            String hash = UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().substring(0, HASH_LENGTH);
+            String hash =
+                    UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().substring(0, HASH_LENGTH);
             name = Texts.head(wanted, maxLength - HASH_LENGTH - 1) + "-" + hash;
         }
         return name;

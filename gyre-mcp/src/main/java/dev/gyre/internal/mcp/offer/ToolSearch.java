@@ -1,25 +1,25 @@
 package dev.gyre.internal.mcp.offer;
 
+import dev.gyre.internal.tool.Input;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Function;
-import dev.gyre.internal.tool.Input;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import dev.gyre.message.ToolSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Lets the model load the definitions of tools that it knows only by name. */
 final class ToolSearch implements Tool {
@@ -29,7 +29,8 @@ final class ToolSearch implements Tool {
     private static final int MAX_BY_KEYWORDS = 5;
     private static final int MAX_BY_NAME = 30;
     private static final int NAME_WEIGHT = 3;
-    private static final String SCHEMA = "{\"type\":\"object\",\"properties\":{\"query\":{\"type\":\"string\"}},\"required\":[\"query\"]}";
+    private static final String SCHEMA =
+            "{\"type\":\"object\",\"properties\":{\"query\":{\"type\":\"string\"}},\"required\":[\"query\"]}";
 
     private final List<ToolSpec> tools;
     private final Function<List<String>, ToolOutput> loader;
@@ -39,18 +40,23 @@ final class ToolSearch implements Tool {
     ToolSearch(List<ToolSpec> tools, Function<List<String>, ToolOutput> loader) {
         this.tools = tools;
         this.loader = loader;
-        this.spec = ToolSpec.of("ToolSearch",
+        this.spec = ToolSpec.of(
+                "ToolSearch",
                 "Loads MCP tools, which you must do before calling them. query is full tool names separated by commas, or keywords. "
                         + "Load all you need at once. A full name is the prefix and then the name:\n"
-                        + listing(tools.stream().map(ToolSpec::name).toList()), SCHEMA);
+                        + listing(tools.stream().map(ToolSpec::name).toList()),
+                SCHEMA);
     }
 
     /** Lists full names in few tokens: a line for each server, with an equal share of the room that is left. */
     static String listing(Collection<String> names) {
-        Map<String, List<String>> byPrefix = names.stream().collect(Collectors.groupingBy(ToolSearch::prefixOf, TreeMap::new, Collectors.toList()));
+        Map<String, List<String>> byPrefix =
+                names.stream().collect(Collectors.groupingBy(ToolSearch::prefixOf, TreeMap::new, Collectors.toList()));
         List<String> lines = new ArrayList<>();
         int room = MAX_NAME_CHARS;
-        for (List<String> group : byPrefix.values().stream().sorted(Comparator.comparingInt(List::size)).toList()) {
+        for (List<String> group : byPrefix.values().stream()
+                .sorted(Comparator.comparingInt(List::size))
+                .toList()) {
             lines.add(line(group, room / (byPrefix.size() - lines.size())));
             room -= lines.getLast().length();
         }
@@ -81,32 +87,48 @@ final class ToolSearch implements Tool {
         String query = new Input(input).text("query");
         return new Action(Access.HARMLESS, () -> {
             List<String> found = find(query);
-            return found.isEmpty() ? ToolOutput.error("No tool matches. Try its full name, or other keywords.") : loader.apply(found);
+            return found.isEmpty()
+                    ? ToolOutput.error("No tool matches. Try its full name, or other keywords.")
+                    : loader.apply(found);
         });
     }
 
     private List<String> find(String query) {
-        Set<String> terms = Pattern.compile("[^\\p{L}\\p{N}_-]+").splitAsStream(query.strip().replaceFirst("^select:", ""))
-                .filter(term -> !term.isEmpty()).collect(Collectors.toSet());
-        List<String> named = tools.stream().map(ToolSpec::name)
-                .filter(name -> terms.contains(name) || terms.contains(name.substring(prefixOf(name).length())))
-                .limit(MAX_BY_NAME).toList();
+        Set<String> terms = Pattern.compile("[^\\p{L}\\p{N}_-]+")
+                .splitAsStream(query.strip().replaceFirst("^select:", ""))
+                .filter(term -> !term.isEmpty())
+                .collect(Collectors.toSet());
+        List<String> named = tools.stream()
+                .map(ToolSpec::name)
+                .filter(name -> terms.contains(name)
+                        || terms.contains(name.substring(prefixOf(name).length())))
+                .limit(MAX_BY_NAME)
+                .toList();
         boolean onlyNames = named.size() >= terms.size() || terms.stream().allMatch(term -> term.startsWith("mcp__"));
-        return onlyNames && !named.isEmpty() ? named : Stream.concat(named.stream(), bestMatches(terms)).distinct().toList();
+        return onlyNames && !named.isEmpty()
+                ? named
+                : Stream.concat(named.stream(), bestMatches(terms)).distinct().toList();
     }
 
     private Stream<String> bestMatches(Set<String> terms) {
-        List<String> words = terms.stream().flatMap(term -> Stream.of(term.toLowerCase(Locale.ROOT).split("[_-]+", -1)))
-                .filter(word -> word.length() > 1 && !word.equals("mcp")).distinct().toList();
-        return tools.stream().map(tool -> Map.entry(tool.name(), score(tool, words)))
+        List<String> words = terms.stream()
+                .flatMap(term -> Stream.of(term.toLowerCase(Locale.ROOT).split("[_-]+", -1)))
+                .filter(word -> word.length() > 1 && !word.equals("mcp"))
+                .distinct()
+                .toList();
+        return tools.stream()
+                .map(tool -> Map.entry(tool.name(), score(tool, words)))
                 .filter(match -> match.getValue() > 0)
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-                .limit(MAX_BY_KEYWORDS).map(Map.Entry::getKey);
+                .limit(MAX_BY_KEYWORDS)
+                .map(Map.Entry::getKey);
     }
 
     private static int score(ToolSpec tool, List<String> words) {
         String name = tool.name().toLowerCase(Locale.ROOT);
         String description = tool.description().toLowerCase(Locale.ROOT);
-        return words.stream().mapToInt(word -> (name.contains(word) ? NAME_WEIGHT : 0) + (description.contains(word) ? 1 : 0)).sum();
+        return words.stream()
+                .mapToInt(word -> (name.contains(word) ? NAME_WEIGHT : 0) + (description.contains(word) ? 1 : 0))
+                .sum();
     }
 }

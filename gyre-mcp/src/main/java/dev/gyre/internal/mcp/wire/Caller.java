@@ -1,9 +1,9 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.function.Consumer;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Who waits for a request.
@@ -12,7 +12,8 @@ import java.util.function.UnaryOperator;
  * @param elicitor takes the parameters of a server's question, and returns its result. It stands for one conversation.
  */
 public record Caller(Consumer<String> progress, UnaryOperator<JsonNode> elicitor) {
-    public static final UnaryOperator<JsonNode> DECLINE = question -> Json.object().put("action", "decline");
+    public static final UnaryOperator<JsonNode> DECLINE =
+            question -> Json.object().put("action", "decline");
 
     /** For the requests that Gyre makes by itself. */
     public static final Caller NOBODY = new Caller(message -> {}, DECLINE);

@@ -1,14 +1,14 @@
 package dev.gyre.internal.mcp.wire;
 
+import dev.gyre.internal.support.Json;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.function.Predicate;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Passes each message to a function of the host, on a thread of its own, since the function blocks. */
 final class HostTransport extends TreeTransport {

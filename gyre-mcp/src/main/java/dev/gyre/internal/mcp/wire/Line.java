@@ -1,20 +1,20 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.error.GyreException;
 import dev.gyre.internal.mcp.config.Address;
-import java.util.ArrayDeque;
+import dev.gyre.internal.model.http.Network;
 import dev.gyre.internal.process.ChildEnvironment;
 import dev.gyre.internal.process.ChildProcess;
-import java.util.Deque;
-import dev.gyre.error.GyreException;
 import dev.gyre.internal.process.Launch;
-import java.util.Map;
-import dev.gyre.internal.model.http.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gyre.internal.process.Processes;
 import dev.gyre.workspace.Workspace;
 import io.modelcontextprotocol.spec.McpClientTransport;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** Owns what it takes to reach a server: its process or HTTP client, and its peers. Thread-safe. */
 public final class Line implements AutoCloseable {
@@ -53,7 +53,9 @@ public final class Line implements AutoCloseable {
         if (web == null) {
             return answered ? Optional.of(refused) : Optional.empty();
         }
-        return answered || failure.kind() == RequestFailure.Kind.BROKEN ? Optional.of(peerOn(web.stateless())) : Optional.empty();
+        return answered || failure.kind() == RequestFailure.Kind.BROKEN
+                ? Optional.of(peerOn(web.stateless()))
+                : Optional.empty();
     }
 
     /** Whoever calls it, it returns only when all is closed. */

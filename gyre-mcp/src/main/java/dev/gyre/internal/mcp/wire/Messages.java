@@ -1,13 +1,9 @@
 package dev.gyre.internal.mcp.wire;
 
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.gyre.internal.support.Texts;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
@@ -18,6 +14,11 @@ import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import java.net.ConnectException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the SDK's messages and errors into trees and back. Binding them by reflection would slow a cold start. */
 final class Messages {
@@ -32,18 +33,27 @@ final class Messages {
 
     /** Returns the message that a tree holds, if it is one. */
     static Optional<JSONRPCMessage> read(JsonNode json) {
-        Object id = json.path("id").isIntegralNumber() ? Long.valueOf(json.path("id").asLong(0)) : Json.text(json, "id");
+        Object id = json.path("id").isIntegralNumber()
+                ? Long.valueOf(json.path("id").asLong(0))
+                : Json.text(json, "id");
         String method = requireNonNullElse(Json.text(json, "method"), "");
         JsonNode params = json.path("params").isObject() ? json.path("params") : Json.object();
         if (!method.isBlank()) {
-            return Optional.of(id == null ? new JSONRPCNotification(method, params) : new JSONRPCRequest(method, id, params));
+            return Optional.of(
+                    id == null ? new JSONRPCNotification(method, params) : new JSONRPCRequest(method, id, params));
         } else if (id != null && json.hasNonNull("error")) {
             JsonNode error = json.path("error");
             String message = error.path("message").asString("");
-            return Optional.of(JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(
-                    error.path("code").asInt(0), message.isBlank() ? error.toString() : message, error.get("data"))));
+            return Optional.of(JSONRPCResponse.error(
+                    id,
+                    new JSONRPCResponse.JSONRPCError(
+                            error.path("code").asInt(0),
+                            message.isBlank() ? error.toString() : message,
+                            error.get("data"))));
         }
-        return id != null && json.has("result") ? Optional.of(JSONRPCResponse.result(id, json.path("result"))) : Optional.empty();
+        return id != null && json.has("result")
+                ? Optional.of(JSONRPCResponse.result(id, json.path("result")))
+                : Optional.empty();
     }
 
     static ObjectNode write(JSONRPCMessage message) {
@@ -54,7 +64,9 @@ final class Messages {
             json.put("method", notification.method()).set("params", tree(notification.params()));
         } else if (message instanceof JSONRPCResponse response) {
             json.set("id", tree(response.id()));
-            json.set(response.error() == null ? "result" : "error", tree(response.error() == null ? response.result() : response.error()));
+            json.set(
+                    response.error() == null ? "result" : "error",
+                    tree(response.error() == null ? response.result() : response.error()));
         }
         return json;
     }
@@ -86,12 +98,16 @@ final class Messages {
                 return known;
             } else if (cause instanceof McpError refusal) {
                 JSONRPCResponse.JSONRPCError error = refusal.getJsonRpcError();
-                return new RequestFailure(RequestFailure.Kind.REFUSED,
+                return new RequestFailure(
+                        RequestFailure.Kind.REFUSED,
                         "It answered with error " + error.code() + ": " + Texts.head(error.message(), MAX_ERROR_CHARS),
                         wellFormed(Json.object().put("code", error.code()).set("data", tree(error.data()))));
             } else if (cause instanceof McpHttpClientTransportAuthorizationException
-                    || (cause instanceof McpHttpStatusException http && (http.statusCode() == 401 || http.statusCode() == 403))) {
-                return new RequestFailure(RequestFailure.Kind.UNAUTHORIZED, "It needs authorization. Give it a valid token in \"headers\".");
+                    || (cause instanceof McpHttpStatusException http
+                            && (http.statusCode() == 401 || http.statusCode() == 403))) {
+                return new RequestFailure(
+                        RequestFailure.Kind.UNAUTHORIZED,
+                        "It needs authorization. Give it a valid token in \"headers\".");
             } else if (cause instanceof ConnectException) {
                 return new RequestFailure(RequestFailure.Kind.BROKEN, "Its address cannot be reached.");
             }

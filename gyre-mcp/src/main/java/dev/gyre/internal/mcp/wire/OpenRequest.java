@@ -1,13 +1,13 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.function.BooleanSupplier;
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A request that waits for its result. News of it comes from the transport's threads and is handed to the waiting one,

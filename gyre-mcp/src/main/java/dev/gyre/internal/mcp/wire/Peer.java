@@ -1,30 +1,30 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.math.BigDecimal;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.util.Set;
 import dev.gyre.internal.support.Texts;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientSession;
 import io.modelcontextprotocol.spec.McpClientTransport;
+import java.lang.System.Logger.Level;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Blocking requests to one server, on the SDK's session. Thread-safe.
@@ -73,7 +73,8 @@ public final class Peer implements AutoCloseable {
         Map<String, McpClientSession.RequestHandler<?>> requests = Map.of(
                 "ping", params -> Mono.<Object>just(Json.object()),
                 "roots/list", params -> Mono.<Object>just(listener.roots()),
-                "elicitation/create", params -> Mono.<Object>fromFuture(ask(Messages.wellFormed(Messages.tree(params)))));
+                "elicitation/create",
+                        params -> Mono.<Object>fromFuture(ask(Messages.wellFormed(Messages.tree(params)))));
         Map<String, McpClientSession.NotificationHandler> notifications = Map.of(
                 "notifications/progress", params -> Mono.fromRunnable(() -> progressed(Messages.tree(params))),
                 "notifications/tools/list_changed", params -> Mono.fromRunnable(listener::listsChanged),
@@ -87,7 +88,8 @@ public final class Peer implements AutoCloseable {
      * @param silence starts afresh with each progress report, and does not run while the user is being asked
      * @throws RequestFailure if there is no result
      */
-    public JsonNode request(String method, ObjectNode params, Duration silence, Caller caller) throws InterruptedException {
+    public JsonNode request(String method, ObjectNode params, Duration silence, Caller caller)
+            throws InterruptedException {
         String token = "p" + tokens.incrementAndGet();
         ObjectNode sent = params.deepCopy();
         if (!caller.equals(Caller.NOBODY)) {
@@ -120,7 +122,10 @@ public final class Peer implements AutoCloseable {
 
     @Override
     public void close() {
-        finish(new RequestFailure(RequestFailure.Kind.BROKEN, "The connection was closed."));
+        RequestFailure closed = new RequestFailure(RequestFailure.Kind.BROKEN, "The connection was closed.");
+        if (end.compareAndSet(null, closed)) {
+            failAll(closed);
+        }
         try {
             sendAndWait(transport.closeGracefully(), FAREWELL_LIMIT);
         } catch (InterruptedException e) {
@@ -128,7 +133,8 @@ public final class Peer implements AutoCloseable {
         }
     }
 
-    private JsonNode await(String method, ObjectNode params, Duration silence, OpenRequest request) throws InterruptedException {
+    private JsonNode await(String method, ObjectNode params, Duration silence, OpenRequest request)
+            throws InterruptedException {
         Disposable subscription = session.sendRequest(method, params, TREE)
                 .contextWrite(context -> context.put(OpenRequest.class, request))
                 .subscribe(request::answered, request::failed);
@@ -136,8 +142,10 @@ public final class Peer implements AutoCloseable {
             Optional<JsonNode> result = request.await(silence, () -> !questions.isEmpty());
             if (result.isEmpty()) {
                 cancel(method, request, "timed out");
-                throw new RequestFailure(RequestFailure.Kind.TIMED_OUT,
-                        "It did not answer " + method + " within " + Math.ceilDiv(silence.toMillis(), 100) / 10.0 + " s.");
+                throw new RequestFailure(
+                        RequestFailure.Kind.TIMED_OUT,
+                        "It did not answer " + method + " within " + Math.ceilDiv(silence.toMillis(), 100) / 10.0
+                                + " s.");
             }
             return result.get();
         } catch (InterruptedException e) {
@@ -152,8 +160,11 @@ public final class Peer implements AutoCloseable {
         request.id().ifPresent(id -> {
             transport.forget(id);
             if (end.get() == null && !method.equals("initialize")) { // the protocol forbids cancelling that
-                session.sendNotification(Messages.CANCELLED, Json.object().put("reason", reason).set("requestId", Messages.tree(id)))
-                        .onErrorComplete().subscribe();
+                session.sendNotification(
+                                Messages.CANCELLED,
+                                Json.object().put("reason", reason).set("requestId", Messages.tree(id)))
+                        .onErrorComplete()
+                        .subscribe();
             }
         });
         if (open.size() == 1) { // nobody else is left who could need the answers
@@ -165,26 +176,33 @@ public final class Peer implements AutoCloseable {
         if (questions.size() >= MAX_OPEN_QUESTIONS) {
             return CompletableFuture.completedFuture(Caller.DECLINE.apply(question));
         }
-        List<Caller> waiting = open.values().stream().map(OpenRequest::caller).filter(caller -> !caller.equals(Caller.NOBODY)).toList();
-        return CompletableFuture.supplyAsync(() -> {
-            try {
-                return listener.elicit(question, waiting);
-            } finally {
-                open.values().forEach(request -> request.progressed(""));
-                questions.remove(Thread.currentThread());
-            }
-        }, work -> {
-            Thread thread = Thread.ofVirtual().unstarted(work);
-            questions.add(thread);
-            thread.start();
-        });
+        List<Caller> waiting = open.values().stream()
+                .map(OpenRequest::caller)
+                .filter(caller -> !caller.equals(Caller.NOBODY))
+                .toList();
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return listener.elicit(question, waiting);
+                    } finally {
+                        open.values().forEach(request -> request.progressed(""));
+                        questions.remove(Thread.currentThread());
+                    }
+                },
+                work -> {
+                    Thread thread = Thread.ofVirtual().unstarted(work);
+                    questions.add(thread);
+                    thread.start();
+                });
     }
 
     private void progressed(JsonNode report) {
         OpenRequest request = open.get(report.path("progressToken").asString(""));
         if (request != null) {
-            String count = number(report.path("progress")) + (report.hasNonNull("total") ? "/" + number(report.path("total")) : "");
-            request.progressed(Texts.wellFormed(Texts.brief(count + " " + report.path("message").asString(""), 500)));
+            String count = number(report.path("progress"))
+                    + (report.hasNonNull("total") ? "/" + number(report.path("total")) : "");
+            request.progressed(Texts.wellFormed(
+                    Texts.brief(count + " " + report.path("message").asString(""), 500)));
         }
     }
 
@@ -218,17 +236,15 @@ public final class Peer implements AutoCloseable {
     /** The listener hears first, so that whoever gets the failure finds the server marked as gone. */
     private void lose(Throwable cause) {
         RequestFailure failure = Messages.failure(cause);
-        if (end.get() == null) {
+        if (end.compareAndSet(null, failure)) {
             listener.lost(failure);
+            failAll(failure);
         }
-        finish(failure);
     }
 
-    private void finish(RequestFailure failure) {
-        if (end.compareAndSet(null, failure)) {
-            open.values().forEach(request -> request.failed(failure));
-            questions.forEach(Thread::interrupt);
-        }
+    private void failAll(RequestFailure failure) {
+        open.values().forEach(request -> request.failed(failure));
+        questions.forEach(Thread::interrupt);
     }
 
     /** For messages that need no answer. If one fails, so will the next request, which says why. */

@@ -2,8 +2,8 @@ package dev.gyre.internal.mcp.wire;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.internal.support.Texts;
+import tools.jackson.databind.JsonNode;
 
 /** A request that got no result. */
 public final class RequestFailure extends GyreException {

@@ -1,26 +1,27 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.ToolParamHeaderAnnotations;
 import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
 import io.modelcontextprotocol.modern.client.transport.McpTransportRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Fits the SDK's stateless HTTP transport, on which each request is an exchange of its own, to a session. */
 final class StatelessHttpTransport extends TreeTransport {
     private final HttpClientMcpTransport http;
     private final Map<JsonNode, Sinks.Empty<Void>> cancellations = new ConcurrentHashMap<>();
-    private final Map<String, List<ToolParamHeaderAnnotations.Annotation>> mirroredArguments = new ConcurrentHashMap<>();
+    private final Map<String, List<ToolParamHeaderAnnotations.Annotation>> mirroredArguments =
+            new ConcurrentHashMap<>();
 
     StatelessHttpTransport(HttpClientMcpTransport http) {
         this.http = http;
@@ -30,7 +31,8 @@ final class StatelessHttpTransport extends TreeTransport {
     @Override
     Mono<Void> send(ObjectNode message) {
         if (!message.has("id") || !message.has("method")) {
-            Optional.ofNullable(cancellations.get(message.at("/params/requestId"))).ifPresent(Sinks.Empty::tryEmitEmpty);
+            Optional.ofNullable(cancellations.get(message.at("/params/requestId")))
+                    .ifPresent(Sinks.Empty::tryEmitEmpty);
             return Mono.empty();
         }
         JsonNode id = message.path("id");
@@ -51,11 +53,13 @@ final class StatelessHttpTransport extends TreeTransport {
         String method = message.path("method").asString();
         JsonNode params = message.path("params");
         String name = Json.text(params, params.has("uri") ? "uri" : "name");
-        McpTransportRequest.Builder request = McpTransportRequest
-                .builder(new JsonRpc.JSONRPCRequest(method, message.path("id").asString(), params), Peer.STATELESS_REVISION)
+        McpTransportRequest.Builder request = McpTransportRequest.builder(
+                        new JsonRpc.JSONRPCRequest(method, message.path("id").asString(), params),
+                        Peer.STATELESS_REVISION)
                 .roundTimeout(Peer.NO_LIMIT);
         if (name != null) {
-            request.name(name).paramHeaders(method.equals("tools/call") ? headers(name, params.path("arguments")) : Map.of());
+            request.name(name)
+                    .paramHeaders(method.equals("tools/call") ? headers(name, params.path("arguments")) : Map.of());
         }
         return request.build();
     }
@@ -65,7 +69,10 @@ final class StatelessHttpTransport extends TreeTransport {
         String name = tool.path("name").asString("");
         mirroredArguments.remove(name);
         if (!name.isBlank() && tool.path("inputSchema").findValue(ToolParamHeaderAnnotations.KEYWORD) != null) {
-            mirroredArguments.put(name, ToolParamHeaderAnnotations.parse(Messages.MAPPER.convertValue(tool, McpSchema.Tool.class)).valid());
+            mirroredArguments.put(
+                    name,
+                    ToolParamHeaderAnnotations.parse(Messages.MAPPER.convertValue(tool, McpSchema.Tool.class))
+                            .valid());
         }
     }
 

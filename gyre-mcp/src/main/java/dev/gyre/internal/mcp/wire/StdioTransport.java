@@ -1,20 +1,21 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.internal.process.ChildProcess;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
-import tools.jackson.core.JacksonException;
-import dev.gyre.internal.support.Json;
-import java.lang.System.Logger.Level;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.OptionalInt;
 import dev.gyre.internal.process.PipeThreads;
 import dev.gyre.internal.process.Pump;
+import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Mono;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A message a line, on the streams of a child. The SDK's transport starts its process itself, so it could neither end
@@ -96,7 +97,8 @@ final class StdioTransport extends TreeTransport {
             }
             output.drain();
             errors.drain();
-            lost("It exited with code " + code.getAsInt() + "." + (lastErrors.isBlank() ? "" : " Its last error output: " + lastErrors.strip()));
+            lost("It exited with code " + code.getAsInt() + "."
+                    + (lastErrors.isBlank() ? "" : " Its last error output: " + lastErrors.strip()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

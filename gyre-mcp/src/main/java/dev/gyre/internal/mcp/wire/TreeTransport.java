@@ -1,13 +1,13 @@
 package dev.gyre.internal.mcp.wire;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What Gyre's own transports share: they deal in trees, and this makes them fit the SDK. */
 abstract class TreeTransport implements McpClientTransport {
@@ -21,7 +21,8 @@ abstract class TreeTransport implements McpClientTransport {
     abstract Mono<Void> send(ObjectNode message);
 
     final void received(JsonNode message) {
-        Messages.read(message).ifPresent(known -> handler.apply(Mono.just(known)).subscribe());
+        Messages.read(message)
+                .ifPresent(known -> handler.apply(Mono.just(known)).subscribe());
     }
 
     /** Reports that the server has gone for good. */
