@@ -265,6 +265,19 @@ class RewindTest extends UndoFixture {
     }
 
     @Test
+    void whatAFormatterHookDoesToAnEditedFileIsUndoneWithTheEdit() {
+        project.write("a", "old\n");
+        String hook = """
+    {"hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": "echo formatted >> a"}]}]}}""";
+        try (QueryEngine engine = engine().settings(hook).open()) {
+            String prompt = edit(engine, "a", "old", "new");
+            assertThat(contentOf("a")).isEqualTo("new\nformatted\n");
+            undo(engine, prompt);
+        }
+        assertThat(contentOf("a")).isEqualTo("old\n");
+    }
+
+    @Test
     void worksWithoutPersistence() {
         project.write("a", "old");
         try (QueryEngine engine = engine().persistSession(false).open()) {

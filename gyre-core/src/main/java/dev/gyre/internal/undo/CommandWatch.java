@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class CommandWatch {
     private Instant since = Instant.EPOCH;
     private String baselineId = "";
 
-    private volatile int running;
+    private final AtomicInteger running = new AtomicInteger();
 
     CommandWatch(ExtensionContext context, ProjectFiles files) {
         this.context = context;
@@ -68,7 +69,7 @@ final class CommandWatch {
         lock.lockInterruptibly();
         try {
             Thread caller = Thread.currentThread();
-            if (running > 0) {
+            if (running.get() > 0) {
                 recordChanges(List.of());
             } else if (givenUp == null) {
                 Node start = scan(caller::isInterrupted);
@@ -79,7 +80,7 @@ final class CommandWatch {
                     recordBaseline(start);
                 }
             }
-            running++;
+            running.incrementAndGet();
         } finally {
             lock.unlock();
         }
@@ -89,7 +90,7 @@ final class CommandWatch {
     void end(List<Change> notCovered) {
         lock.lock();
         try {
-            running--;
+            running.decrementAndGet();
             recordChanges(notCovered);
         } finally {
             lock.unlock();
@@ -98,10 +99,10 @@ final class CommandWatch {
 
     /** Journals what running commands have changed so far, so that it comes before a change that is about to be made. */
     void catchUp() {
-        if (running > 0) {
+        if (running.get() > 0) {
             lock.lock();
             try {
-                if (running > 0) {
+                if (running.get() > 0) {
                     recordChanges(List.of());
                 }
             } finally {
@@ -115,7 +116,7 @@ final class CommandWatch {
         if (lock.tryLock()) { // a scan ahead of need must not hold up the turn's result
             try {
                 namedThisTurn.clear();
-                if (running == 0 && tree != null && tree.size > MAX_NODES_KEPT_IDLE) {
+                if (running.get() == 0 && tree != null && tree.size > MAX_NODES_KEPT_IDLE) {
                     tree = null;
                     journalled = null;
                 }
@@ -178,7 +179,7 @@ final class CommandWatch {
             changes.add(Change.notCovered("", Version.unknown(reason)));
             context.emit(new Event.Warning("undo_limited", "Undo covers the file tools only: " + reason));
         }
-        boolean closes = running == 0 && !baselineId.isEmpty();
+        boolean closes = running.get() == 0 && !baselineId.isEmpty();
         if (closes || !changes.isEmpty()) {
             context.record(
                     Step.FACT,
