@@ -1,8 +1,8 @@
 package dev.gyre.compaction;
 
-import java.util.List;
-import dev.gyre.model.ModelException;
 import dev.gyre.message.Splice;
+import dev.gyre.model.ModelException;
+import java.util.List;
 
 /**
  * One way to make the context smaller. A layer only proposes: the engine decides when to ask, checks that no call is
@@ -20,7 +20,12 @@ public interface ContextLayer {
         /** When trimming leaves too much, and for {@code /compact}. Only the first that proposes something counts. */
         SUMMARY,
         /** As the last resort, and for {@code /force-snip}. */
-        SNIP
+        SNIP;
+
+        /** Returns whether whole steps leave the history at this stage. */
+        public boolean isBoundary() {
+            return this == SUMMARY || this == SNIP;
+        }
     }
 
     /** Returns the word that events report, and that turns it off under {@code compaction} in the settings. */

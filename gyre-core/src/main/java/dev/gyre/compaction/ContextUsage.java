@@ -13,7 +13,14 @@ import java.util.List;
  * @param categories those that are not {@link Kind#DEFERRED} add up to the window, unless it overflows
  * @param tools the size of each tool's definition
  */
-public record ContextUsage(String model, long tokens, long window, long threshold, boolean summarises, List<Category> categories, List<Category> tools) {
+public record ContextUsage(
+        String model,
+        long tokens,
+        long window,
+        long threshold,
+        boolean summarises,
+        List<Category> categories,
+        List<Category> tools) {
     public ContextUsage {
         categories = List.copyOf(categories);
         tools = List.copyOf(tools);

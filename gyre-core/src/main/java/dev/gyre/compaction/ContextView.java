@@ -1,10 +1,10 @@
 package dev.gyre.compaction;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.message.Message;
 import dev.gyre.model.ModelException;
+import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** What a {@link ContextLayer} works on. It is valid during one call, and all its sizes are estimates in tokens. */
 public interface ContextView {

@@ -1,15 +1,16 @@
 package dev.gyre.compaction;
 
-import dev.gyre.event.Event;
-import java.util.List;
-import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.event.Result;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.QueryEngine;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Request;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class OverflowTest {
     @RegisterExtension
@@ -22,7 +23,9 @@ class OverflowTest {
         List<Event> events = project.play(project.engine(), Work.talk(40, 150));
 
         Work.assertCompleted(events);
-        assertThat(project.model().requests()).filteredOn(request -> request.tokens().total() > 30_000).hasSize(1);
+        assertThat(project.model().requests())
+                .filteredOn(request -> request.tokens().total() > 30_000)
+                .hasSize(1);
         assertThat(Work.layers(events)).containsOnly("summary");
     }
 
@@ -36,7 +39,9 @@ class OverflowTest {
             Work.assertCompleted(Project.events(engine.submitMessage("LAST-WISH")));
 
             List<Request> parts = Work.summaryRequests(project);
-            assertThat(parts).hasSizeBetween(3, 8).allMatch(request -> request.tokens().total() <= 25_000);
+            assertThat(parts)
+                    .hasSizeBetween(3, 8)
+                    .allMatch(request -> request.tokens().total() <= 25_000);
             assertThat(parts.getFirst().contains("Note 0.1:")).isTrue();
             assertThat(parts.getLast().body().toString()).contains(Work.SUMMARY, "Note 11.399:");
             assertThat(project.model().lastRequest().body().toString()).contains(Work.SUMMARY, "LAST-WISH");
@@ -50,9 +55,11 @@ class OverflowTest {
             engine.submitMessage("Talk").result();
             project.model().window(15_000);
 
-            assertThat(Work.layers(Project.events(engine.submitMessage("/compact")))).containsExactly("summary");
+            assertThat(Work.layers(Project.events(engine.submitMessage("/compact"))))
+                    .containsExactly("summary");
 
-            assertThat(Work.summaryRequests(project).getFirst().tokens().total()).isGreaterThan(15_000);
+            assertThat(Work.summaryRequests(project).getFirst().tokens().total())
+                    .isGreaterThan(15_000);
             Work.assertCompleted(Project.events(engine.submitMessage("Go on")));
         }
     }
@@ -61,7 +68,8 @@ class OverflowTest {
     void aRefusalWithoutFiguresIsRecoveredFrom() {
         project.model().replyToSummariesWith(Answer.text(Work.SUMMARY)).reply(Work.talk(10, 150));
 
-        List<Event> events = project.play(project.engine(), Answer.error(413, "request_too_large", "Request exceeds the maximum size"));
+        List<Event> events = project.play(
+                project.engine(), Answer.error(413, "request_too_large", "Request exceeds the maximum size"));
 
         Work.assertCompleted(events);
         assertThat(Work.layers(events)).containsExactly("summary");
@@ -69,7 +77,8 @@ class OverflowTest {
 
     @Test
     void aFixedPromptAboveTheThresholdCausesNoSummaries() {
-        List<Event> events = project.play(Work.withWindow(project, 40_000).appendSystemPrompt(Work.prose(99, 2_200)), Work.talk(20, 60));
+        List<Event> events = project.play(
+                Work.withWindow(project, 40_000).appendSystemPrompt(Work.prose(99, 2_200)), Work.talk(20, 60));
 
         Work.assertCompleted(events);
         assertThat(project.model().requests().getFirst().tokens().total()).isGreaterThan(27_000);
@@ -78,7 +87,8 @@ class OverflowTest {
 
     @Test
     void aFixedPromptAboveTheWindowIsNamed() {
-        Result result = Project.result(project.play(Work.withWindow(project, 20_000).appendSystemPrompt(Work.prose(99, 2_200))));
+        Result result = Project.result(
+                project.play(Work.withWindow(project, 20_000).appendSystemPrompt(Work.prose(99, 2_200))));
 
         assertThat(result.reason()).isEqualTo(Result.Reason.PROMPT_TOO_LONG);
         assertThat(result.toString()).contains("Shorten the instructions", "20,000");
@@ -104,7 +114,8 @@ class OverflowTest {
     void withTheReactiveLayerOffARefusalEndsTheTurn() {
         project.model().window(10_000);
 
-        List<Event> events = project.play(project.engine().settings("{\"compaction\":{\"reactive\":false}}"), Work.talk(10, 150));
+        List<Event> events =
+                project.play(project.engine().settings("{\"compaction\":{\"reactive\":false}}"), Work.talk(10, 150));
 
         assertThat(Project.result(events).reason()).isEqualTo(Result.Reason.PROMPT_TOO_LONG);
         assertThat(Work.layers(events)).isEmpty();

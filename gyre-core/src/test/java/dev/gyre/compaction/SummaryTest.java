@@ -1,25 +1,27 @@
 package dev.gyre.compaction;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.gyre.EngineBuilder;
-import dev.gyre.event.Event;
-import dev.gyre.extension.Extension;
-import java.util.List;
-import java.util.Map;
-import dev.gyre.message.Message;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.extension.Extension;
+import dev.gyre.message.Message;
+import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SummaryTest {
     @RegisterExtension
@@ -28,7 +30,9 @@ class SummaryTest {
     @Test
     void aTurnGoesOnThroughASummaryWithItsInstructionsPromptAndTasks() {
         project.write("CLAUDE.md", "PROJECT-RULE");
-        project.model().reply(Answer.call("TodoWrite", "todos", List.of(Map.of("content", "OPEN-TASK", "status", "pending")))).reply(Work.talk(39, 75));
+        project.model()
+                .reply(Answer.call("TodoWrite", "todos", List.of(Map.of("content", "OPEN-TASK", "status", "pending"))))
+                .reply(Work.talk(39, 75));
         try (QueryEngine engine = Work.withWindow(project, 40_000).open()) {
             List<Event> events = Project.events(engine.submitMessage("plan only, change nothing"));
 
@@ -39,9 +43,16 @@ class SummaryTest {
             List<Request> requests = project.model().requests();
             int summary = requests.indexOf(Work.summaryRequests(project).getFirst());
             assertThat(requests).hasSize(42);
-            assertThat(requests.get(summary).tokens().read()).isEqualTo(requests.get(summary - 1).tokens().total());
+            assertThat(requests.get(summary).tokens().read())
+                    .isEqualTo(requests.get(summary - 1).tokens().total());
             assertThat(requests.get(summary + 1).body().toString())
-                    .contains("PROJECT-RULE", "plan only, change nothing", "OPEN-TASK", Work.SUMMARY, "Note " + (summary - 2) + ".74:", "thought " + (summary - 2))
+                    .contains(
+                            "PROJECT-RULE",
+                            "plan only, change nothing",
+                            "OPEN-TASK",
+                            Work.SUMMARY,
+                            "Note " + (summary - 2) + ".74:",
+                            "thought " + (summary - 2))
                     .doesNotContain("Note 0.1:", "No result was recorded", "no longer in this conversation");
         }
     }
@@ -50,18 +61,25 @@ class SummaryTest {
     void theUsersWordsOutliveManySummariesUpToTheirLimit() {
         try (QueryEngine engine = Work.withWindow(project, 30_000).open()) {
             engine.submitMessage("FIRST-WISH").result();
-            engine.submitMessage("LONG-START " + Work.prose(90, 600) + " LONG-END").result();
+            engine.submitMessage("LONG-START " + Work.prose(90, 600) + " LONG-END")
+                    .result();
             project.model().reply(Work.talk(30, 150));
             List<Event> events = Project.events(engine.submitMessage("LAST-WISH"));
 
             assertThat(Work.layers(events)).containsOnly("summary").hasSizeGreaterThan(2);
-            assertThat(project.model().lastRequest().body().toString()).containsSubsequence("FIRST-WISH", "LONG-START", "LONG-END", "LAST-WISH").doesNotContain("Note 90.300:");
+            assertThat(project.model().lastRequest().body().toString())
+                    .containsSubsequence("FIRST-WISH", "LONG-START", "LONG-END", "LAST-WISH")
+                    .doesNotContain("Note 90.300:");
         }
     }
 
     static Stream<Answer> uselessSummaries() {
-        return Stream.of(Answer.text(" "), Answer.error(500, "api_error", "broken"), Answer.text("Half a sum").stop("max_tokens"),
-                Answer.of(Part.text("One moment."), Part.call("Glob", "pattern", "*")), Answer.text("No.").refusal("other", "declined"));
+        return Stream.of(
+                Answer.text(" "),
+                Answer.error(500, "api_error", "broken"),
+                Answer.text("Half a sum").stop("max_tokens"),
+                Answer.of(Part.text("One moment."), Part.call("Glob", "pattern", "*")),
+                Answer.text("No.").refusal("other", "declined"));
     }
 
     @ParameterizedTest
@@ -101,7 +119,8 @@ class SummaryTest {
 
             project.model().replyToSummariesWith(Answer.text(Work.SUMMARY)).reply(Work.talk(30, 75));
             engine.submitMessage("/compact").result();
-            assertThat(Work.layers(Project.events(engine.submitMessage("More")))).containsOnly("summary");
+            assertThat(Work.layers(Project.events(engine.submitMessage("More"))))
+                    .containsOnly("summary");
         }
     }
 
@@ -121,15 +140,21 @@ class SummaryTest {
             }
         };
         project.model().reply(Work.talk(4, 50));
-        try (QueryEngine engine = Work.withWindow(project, 40_000).extension(context -> listener).open()) {
+        try (QueryEngine engine =
+                Work.withWindow(project, 40_000).extension(context -> listener).open()) {
             assertThat(engine.submitMessage("/compact").result().text()).isEqualTo("There is nothing to summarise.");
             engine.submitMessage("Talk").result();
-            assertThat(engine.submitMessage("/compact nothing").result().toString()).contains("not now");
+            assertThat(engine.submitMessage("/compact nothing").result().toString())
+                    .contains("not now");
 
             List<Event> events = Project.events(engine.submitMessage("/compact the PARSER"));
 
-            assertThat(Project.only(Event.Compacted.class, events)).singleElement().matches(event -> event.boundary() && event.manual());
-            assertThat(Work.summaryRequests(project)).singleElement().matches(request -> request.contains("the PARSER"));
+            assertThat(Project.only(Event.Compacted.class, events))
+                    .singleElement()
+                    .matches(event -> event.boundary() && event.manual());
+            assertThat(Work.summaryRequests(project))
+                    .singleElement()
+                    .matches(request -> request.contains("the PARSER"));
             assertThat(heard).containsExactly("true nothing", "true the PARSER", Work.SUMMARY);
         }
     }
@@ -143,11 +168,14 @@ class SummaryTest {
             engine.submitMessage("Talk").result();
             int requests = project.model().requestCount();
 
-            assertThat(Work.layers(Project.events(engine.submitMessage("/force-snip")))).containsExactly("snip");
+            assertThat(Work.layers(Project.events(engine.submitMessage("/force-snip"))))
+                    .containsExactly("snip");
 
             assertThat(project.model().requestCount()).isEqualTo(requests);
             String left = engine.messages().stream().map(Message::text).collect(Collectors.joining("\n"));
-            assertThat(left).contains("Begin", "Talk", Work.SUMMARY, "Note 7.1:").doesNotContain("Note 0.1:");
+            assertThat(left)
+                    .contains("Begin", "Talk", Work.SUMMARY, "Note 7.1:")
+                    .doesNotContain("Note 0.1:");
             Answer dropped = Work.follow(left);
             project.model().reply(dropped);
             engine.submitMessage("Look back").result();
@@ -157,18 +185,49 @@ class SummaryTest {
 
     @Test
     void theTaskBudgetIsCarriedOverACompaction() {
-        List<Event> events = project.play(Work.withWindow(project, 40_000).settings("{\"taskBudget\":500000}"), Work.talk(30, 150));
+        List<Event> events =
+                project.play(Work.withWindow(project, 40_000).settings("{\"taskBudget\":500000}"), Work.talk(30, 150));
 
-        long shed = Project.only(Event.Compacted.class, events).stream().mapToLong(event -> event.tokensBefore() - event.tokensAfter()).sum();
+        long shed = Project.only(Event.Compacted.class, events).stream()
+                .mapToLong(event -> event.tokensBefore() - event.tokensAfter())
+                .sum();
         assertThat(Work.layers(events)).hasSizeGreaterThan(1);
-        assertThat(project.model().requests().getFirst().body().at("/output_config/task_budget").has("remaining")).isFalse();
-        assertThat(project.model().lastRequest().body().at("/output_config/task_budget/remaining").longValue()).isEqualTo(500_000 - shed);
+        assertThat(project.model()
+                        .requests()
+                        .getFirst()
+                        .body()
+                        .at("/output_config/task_budget")
+                        .has("remaining"))
+                .isFalse();
+        assertThat(project.model()
+                        .lastRequest()
+                        .body()
+                        .at("/output_config/task_budget/remaining")
+                        .longValue())
+                .isEqualTo(500_000 - shed);
     }
 
     @Test
     void theThresholdIsASetting() {
-        List<Event> events = project.play(Work.withWindow(project, 40_000).settings("{\"compactionThreshold\":0.5}"), Work.talk(18, 75));
+        List<Event> events = project.play(
+                Work.withWindow(project, 40_000).settings("{\"compactionThreshold\":0.5}"), Work.talk(18, 75));
 
-        assertThat(Project.only(Event.Compacted.class, events).getFirst().tokensBefore()).isBetween(15_000L, 16_500L);
+        assertThat(Project.only(Event.Compacted.class, events).getFirst().tokensBefore())
+                .isBetween(15_000L, 16_500L);
+    }
+
+    @Test
+    void withAutomaticCompactionOffOnlyTheUserCompacts() {
+        project.model().reply(Work.talk(25, 150));
+        try (QueryEngine engine = Work.withWindow(project, 40_000)
+                .settings("{\"autoCompactEnabled\":false}")
+                .open()) {
+            List<Event> events = Project.events(engine.submitMessage("Talk"));
+
+            assertThat(Project.result(events).reason()).isEqualTo(Result.Reason.PROMPT_TOO_LONG);
+            assertThat(Work.layers(events)).isEmpty();
+            assertThat(Work.layers(Project.events(engine.submitMessage("/compact"))))
+                    .containsExactly("summary");
+        }
     }
 }

@@ -1,20 +1,20 @@
 package dev.gyre.cost;
 
-import java.math.BigDecimal;
-import dev.gyre.EngineBuilder;
-import dev.gyre.event.Event;
-import dev.gyre.error.GyreException;
-import java.util.List;
-import dev.gyre.testing.Project;
-import dev.gyre.QueryEngine;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.gyre.event.Result;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
+import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
-import dev.gyre.testkit.Part;
 import dev.gyre.testkit.Request;
+import java.math.BigDecimal;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The model here costs $4 for a million tokens of input, $20 for output, $0.20 for cache reads, and $5 or $8 for writes. */
 class BudgetTest {
@@ -26,7 +26,8 @@ class BudgetTest {
     }
 
     private static Answer usingAllOutput(Request request) {
-        return Answer.call("Glob", "pattern", "*").usage("{\"output_tokens\":" + request.body().path("max_tokens").intValue() + "}");
+        return Answer.call("Glob", "pattern", "*")
+                .usage("{\"output_tokens\":" + request.body().path("max_tokens").intValue() + "}");
     }
 
     @Test
@@ -35,7 +36,9 @@ class BudgetTest {
         try (QueryEngine engine = engine().maxTokens(1_400).maxBudgetUsd(0.10).open()) {
             List<Event> events = Project.events(engine.submitMessage("Spend"));
 
-            assertThat(Project.only(Result.class, events)).singleElement().matches(result -> result.subtype() == Result.Subtype.ERROR_MAX_BUDGET_USD);
+            assertThat(Project.only(Result.class, events))
+                    .singleElement()
+                    .matches(result -> result.subtype() == Result.Subtype.ERROR_MAX_BUDGET_USD);
             assertThat(engine.bill().usd().orElseThrow()).isBetween(new BigDecimal("0.05"), new BigDecimal("0.10"));
             int requests = project.model().requestCount();
             assertThat(engine.submitMessage("More").result().reason()).isEqualTo(Result.Reason.BUDGET_EXHAUSTED);
@@ -49,23 +52,31 @@ class BudgetTest {
         try (QueryEngine engine = engine().maxBudgetUsd(1).open()) {
             engine.submitMessage("Spend").result();
 
-            List<Integer> limits = project.model().requests().stream().map(request -> request.body().path("max_tokens").intValue()).toList();
+            List<Integer> limits = project.model().requests().stream()
+                    .map(request -> request.body().path("max_tokens").intValue())
+                    .toList();
             assertThat(limits.getFirst()).isEqualTo(32_000);
-            assertThat(limits.subList(1, limits.size())).isNotEmpty().allMatch(limit -> limit >= 1_024 && limit < 18_000);
+            assertThat(limits.subList(1, limits.size()))
+                    .isNotEmpty()
+                    .allMatch(limit -> limit >= 1_024 && limit < 18_000);
             assertThat(engine.bill().usd().orElseThrow()).isLessThanOrEqualTo(BigDecimal.ONE);
         }
     }
 
     @Test
     void summariesCountAgainstTheBudget() {
-        project.model().replyWith(request -> request.asksForSummary()
-                ? Answer.text("So far.").usage("{\"output_tokens\":" + request.body().path("max_tokens").intValue() + "}")
-                : Answer.text("done"));
+        project.model()
+                .replyWith(request -> request.asksForSummary()
+                        ? Answer.text("So far.")
+                                .usage("{\"output_tokens\":"
+                                        + request.body().path("max_tokens").intValue() + "}")
+                        : Answer.text("done"));
         try (QueryEngine engine = engine().maxBudgetUsd(0.2).open()) {
             engine.submitMessage("Begin").result();
             engine.submitMessage("/compact").result();
 
-            assertThat(engine.billByPurpose().get("summaries").usd().orElseThrow()).isGreaterThan(new BigDecimal("0.15"));
+            assertThat(engine.billByPurpose().get("summaries").usd().orElseThrow())
+                    .isGreaterThan(new BigDecimal("0.15"));
             assertThat(engine.bill().usd().orElseThrow()).isLessThanOrEqualTo(new BigDecimal("0.2"));
             assertThat(engine.submitMessage("More").result().reason()).isEqualTo(Result.Reason.BUDGET_EXHAUSTED);
         }
@@ -82,14 +93,19 @@ class BudgetTest {
 
     @Test
     void aBudgetOnAModelWithNoKnownPriceIsRefused() {
-        assertThatThrownBy(() -> project.engine().model("claude-unheard-of").maxBudgetUsd(1).open())
+        assertThatThrownBy(() -> project.engine()
+                        .model("claude-unheard-of")
+                        .maxBudgetUsd(1)
+                        .open())
                 .isInstanceOf(GyreException.class)
                 .hasMessageContainingAll("claude-unheard-of", "price");
     }
 
     @Test
     void costShowsTheExactBillByModelAndPurpose() {
-        project.model().reply(Answer.text("done").usage(1_000, 2_000).cacheUsage(6_000, 2_000, 1_000)).replyToSummariesWith(Answer.text("So far.").usage(0, 500).cacheUsage(10_000, 0, 0));
+        project.model()
+                .reply(Answer.text("done").usage(1_000, 2_000).cacheUsage(6_000, 2_000, 1_000))
+                .replyToSummariesWith(Answer.text("So far.").usage(0, 500).cacheUsage(10_000, 0, 0));
         try (QueryEngine engine = engine().open()) {
             engine.submitMessage("Begin").result();
             engine.submitMessage("/compact").result();

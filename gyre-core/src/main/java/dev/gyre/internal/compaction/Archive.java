@@ -1,14 +1,15 @@
 package dev.gyre.internal.compaction;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.journal.OutputFiles;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.internal.journal.OutputFiles;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One file for all that one rewrite sheds. Nothing is written until the rewrite is decided on. */
 final class Archive {

@@ -1,10 +1,10 @@
 package dev.gyre.internal.compaction;
 
-import java.time.Clock;
-import java.time.Duration;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.support.Json;
+import java.time.Clock;
+import java.time.Duration;
 import tools.jackson.databind.JsonNode;
 
 /** Stops automatic summaries after three failures in a row. It allows one more try each half hour. */
@@ -15,11 +15,13 @@ record Breaker(Journal journal, Clock clock) {
     private static final Duration REST = Duration.ofMinutes(30);
 
     boolean isOpen() {
-        return failures() >= MAX_FAILURES && clock.millis() - state().path("time").asLong(0) < REST.toMillis();
+        return failures() >= MAX_FAILURES
+                && clock.millis() - state().path("time").asLong(0) < REST.toMillis();
     }
 
     void failed() {
-        journal.append(new Entry.Remembered(KEY, Json.object().put("count", failures() + 1).put("time", clock.millis())));
+        journal.append(new Entry.Remembered(
+                KEY, Json.object().put("count", failures() + 1).put("time", clock.millis())));
     }
 
     void succeeded() {

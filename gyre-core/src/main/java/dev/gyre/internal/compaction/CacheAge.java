@@ -1,12 +1,12 @@
 package dev.gyre.internal.compaction;
 
-import dev.gyre.internal.message.BlockJson;
-import java.time.Duration;
 import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.message.BlockJson;
+import dev.gyre.model.ModelOptions;
+import java.time.Duration;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
-import dev.gyre.model.ModelOptions;
-import java.util.Optional;
 
 /** Tells when the prompt cache has expired, so that a rewrite loses nothing. It stores the time once a minute at most. */
 final class CacheAge {
@@ -27,8 +27,10 @@ final class CacheAge {
             return false;
         }
         setup.journal().append(new Entry.Remembered(KEY, JsonNodeFactory.instance.numberNode(now)));
-        Duration lifetime = Duration.ofMinutes(setup.requester().options().caching() == ModelOptions.Caching.ONE_HOUR ? 60 : 5);
+        Duration lifetime =
+                Duration.ofMinutes(setup.requester().options().caching() == ModelOptions.Caching.ONE_HOUR ? 60 : 5);
         // Other providers promise no time by which their caches are gone.
-        return setup.requester().model().provider().equals(BlockJson.ANTHROPIC) && age > lifetime.plus(PRECISION).toMillis();
+        return setup.requester().model().provider().equals(BlockJson.ANTHROPIC)
+                && age > lifetime.plus(PRECISION).toMillis();
     }
 }

@@ -1,17 +1,17 @@
 package dev.gyre.internal.compaction;
 
-import java.math.BigDecimal;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.error.GyreException;
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.internal.compaction.layer.Layers;
+import dev.gyre.internal.support.Texts;
+import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The settings about the context. A value of the wrong kind is refused by name.
@@ -39,13 +39,22 @@ record CompactionSettings(double threshold, long keepTokens, double stake, Set<S
         }
         Set<String> off = new HashSet<>();
         for (Map.Entry<String, JsonNode> setting : own.properties()) {
-            if (!setting.getKey().equals(KEEP_TOKENS) && !setting.getKey().equals(STAKE) && !isOn(setting.getKey(), setting.getValue(), layers)) {
+            if (!setting.getKey().equals(KEEP_TOKENS)
+                    && !setting.getKey().equals(STAKE)
+                    && !isOn(setting.getKey(), setting.getValue(), layers)) {
                 off.add(setting.getKey());
             }
         }
+        if (!flag(settings.path("autoCompactEnabled"), "autoCompactEnabled")) {
+            off.addAll(layers.stream()
+                    .filter(layer -> layer.stage().isBoundary())
+                    .map(ContextLayer::name)
+                    .toList());
+        }
         return new CompactionSettings(
                 number(settings.path("compactionThreshold"), "compactionThreshold", 0.01, 1, DEFAULT_THRESHOLD),
-                (long) number(own.path(KEEP_TOKENS), "compaction." + KEEP_TOKENS, 0, Integer.MAX_VALUE, DEFAULT_KEEP_TOKENS),
+                (long) number(
+                        own.path(KEEP_TOKENS), "compaction." + KEEP_TOKENS, 0, Integer.MAX_VALUE, DEFAULT_KEEP_TOKENS),
                 number(own.path(STAKE), "compaction." + STAKE, 0, 1, 0),
                 off);
     }
@@ -62,18 +71,28 @@ record CompactionSettings(double threshold, long keepTokens, double stake, Set<S
         Set<String> names = new TreeSet<>(List.of(DEDUPE, REACTIVE, KEEP_TOKENS, STAKE));
         Stream.concat(Layers.DEFAULTS.stream(), layers.stream()).forEach(layer -> names.add(layer.name()));
         if (!names.contains(name)) {
-            throw new GyreException("There is no setting compaction." + Texts.brief(name, 60) + ". There are: " + String.join(", ", names) + ".");
-        } else if (!value.isBoolean() && !value.isNull()) {
-            throw refusal("compaction." + name, "true or false", value);
+            throw new GyreException("There is no setting compaction." + Texts.brief(name, 60) + ". There are: "
+                    + String.join(", ", names) + ".");
         }
-        return value.isNull() || value.booleanValue();
+        return flag(value, "compaction." + name);
+    }
+
+    private static boolean flag(JsonNode value, String key) {
+        if (!isAbsent(value) && !value.isBoolean()) {
+            throw refusal(key, "true or false", value);
+        }
+        return isAbsent(value) || value.booleanValue();
     }
 
     private static double number(JsonNode value, String key, double least, int most, double ifAbsent) {
         if (isAbsent(value)) {
             return ifAbsent;
         } else if (!value.isNumber() || value.doubleValue() < least || value.doubleValue() > most) {
-            throw refusal(key, "a number from " + BigDecimal.valueOf(least).stripTrailingZeros().toPlainString() + " to " + most, value);
+            throw refusal(
+                    key,
+                    "a number from "
+                            + BigDecimal.valueOf(least).stripTrailingZeros().toPlainString() + " to " + most,
+                    value);
         }
         return value.doubleValue();
     }
@@ -83,6 +102,7 @@ record CompactionSettings(double threshold, long keepTokens, double stake, Set<S
     }
 
     private static GyreException refusal(String key, String expected, JsonNode value) {
-        return new GyreException("The setting " + key + " must be " + expected + ", not " + Texts.brief(value.toString(), 60) + ".");
+        return new GyreException(
+                "The setting " + key + " must be " + expected + ", not " + Texts.brief(value.toString(), 60) + ".");
     }
 }

@@ -1,33 +1,34 @@
 package dev.gyre.internal.compaction;
 
-import dev.gyre.extension.Call;
-import dev.gyre.internal.support.Cancellation;
-import java.time.Clock;
-import java.util.function.Consumer;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextUsage;
+import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.extension.Call;
+import dev.gyre.extension.Extension;
+import dev.gyre.internal.compaction.layer.Layers;
+import dev.gyre.internal.compaction.layer.Steps;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Entry;
-import dev.gyre.event.Event;
-import dev.gyre.extension.Extension;
-import dev.gyre.error.GyreException;
-import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.journal.Journal;
-import tools.jackson.databind.JsonNode;
-import dev.gyre.internal.compaction.layer.Layers;
-import java.util.List;
-import java.util.Locale;
+import dev.gyre.internal.journal.OutputFiles;
+import dev.gyre.internal.message.Splicing;
+import dev.gyre.internal.message.Tokens;
+import dev.gyre.internal.request.Halt;
+import dev.gyre.internal.request.Requester;
+import dev.gyre.internal.support.Cancellation;
 import dev.gyre.message.Message;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.internal.journal.OutputFiles;
-import dev.gyre.internal.request.Requester;
-import dev.gyre.event.Result;
-import dev.gyre.internal.compaction.layer.Steps;
-import dev.gyre.internal.message.Tokens;
 import dev.gyre.tool.ToolOutput;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Decides when one agent's context is made smaller during a turn: at entry, when that saves money, when the window is
@@ -44,7 +45,16 @@ public final class Compactor {
      * @param settings the merged settings
      * @param layers turns the default layers into the host's
      */
-    public record Setup(Journal journal, Requester requester, OutputFiles outputs, Extension extensions, Consumer<Event> events, Cancellation cancellation, JsonNode settings, Clock clock, UnaryOperator<List<ContextLayer>> layers) {}
+    public record Setup(
+            Journal journal,
+            Requester requester,
+            OutputFiles outputs,
+            Extension extensions,
+            Consumer<Event> events,
+            Cancellation cancellation,
+            JsonNode settings,
+            Clock clock,
+            UnaryOperator<List<ContextLayer>> layers) {}
 
     private final Setup setup;
     private final List<ContextLayer> layers;
@@ -84,7 +94,7 @@ public final class Compactor {
         long worthTrimming = fixedTokens() + settings.keepTokens() + MIN_TRIMMED_TOKENS;
         boolean expired = CacheAge.expiredBeforeRequest(setup, tokens() >= worthTrimming);
         if (tokens() >= worthTrimming && tokens() < window.threshold() && (expired || tokens() >= nextWeighing)) {
-            trimIfItPays(occasion(window, tokens(), null), expired);
+            trimIfItPays(window, expired);
             nextWeighing = tokens() + tokens() / 20;
         }
         warnIfNearlyFull(window);
@@ -106,7 +116,8 @@ public final class Compactor {
         long before = tokens();
         long refused = overflow.prompt() > 0 ? overflow.prompt() : Math.max(before, overflow.window());
         // Whatever the API names, or fails to name, this prompt did not fit.
-        Window window = Window.of(Math.min(window().size(), refused), setup.requester().maxTokens(), settings);
+        Window window =
+                Window.of(Math.min(window().size(), refused), setup.requester().maxTokens(), settings);
         Draft.Occasion occasion = occasion(window, refused, null);
         shedAtEntry(window, occasion.scale());
         requireRoomForLastStep(occasion);
@@ -142,7 +153,12 @@ public final class Compactor {
     }
 
     /** Returns what fills the window while no turn need be running. */
-    public static ContextUsage usage(Conversation conversation, ModelInfo model, int maxTokens, JsonNode merged, UnaryOperator<List<ContextLayer>> hostLayers) {
+    public static ContextUsage usage(
+            Conversation conversation,
+            ModelInfo model,
+            int maxTokens,
+            JsonNode merged,
+            UnaryOperator<List<ContextLayer>> hostLayers) {
         List<ContextLayer> layers = hostLayers.apply(Layers.DEFAULTS);
         CompactionSettings settings = CompactionSettings.of(merged, layers);
         Window window = Window.of(conversation, model, Math.min(maxTokens, model.maxOutput()), settings);
@@ -154,29 +170,44 @@ public final class Compactor {
     }
 
     private void shedAtEntry(Window window, double scale) {
-        Draft draft = rewriter.apply(ContextLayer.Stage.ENTRY, new Draft(setup, new Draft.Occasion(window, fixedTokens(), scale, settings.keepTokens(), null)));
+        Draft draft = rewriter.apply(
+                ContextLayer.Stage.ENTRY,
+                new Draft(setup, new Draft.Occasion(window, fixedTokens(), scale, settings.keepTokens(), null)));
         if (!draft.isEmpty()) {
             Rates rates = Rates.of(setup.requester());
-            rewriter.commitSaving(draft, Ledger.of(conversation(), rates, window), Ledger.Effect.of(rates, tokens(), draft.shed(), draft.shed(), 0), false);
+            rewriter.commitSaving(
+                    draft,
+                    Ledger.of(conversation(), rates, window),
+                    Ledger.Effect.of(rates, tokens(), draft.shed(), draft.shed(), 0),
+                    false);
+        }
+    }
+
+    /** No draft is made unless the largest trim that there could be would be allowed. */
+    private void trimIfItPays(Window window, boolean cacheExpired) {
+        Rates rates = Rates.of(setup.requester());
+        Ledger ledger = Ledger.of(conversation(), rates, window);
+        double stake = settings.stake() * rates.spentOn(conversation().bill().usage());
+        long leastKept = Math.min(settings.keepTokens(), window.threshold() / 4);
+        if (!ledger.allows(effectOfTrim(tokens() - fixedTokens() - leastKept, rates, cacheExpired), stake)) {
+            return;
+        }
+        Draft.Occasion occasion = occasion(window, tokens(), null);
+        Draft draft = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
+        Ledger.Effect effect = effectOfTrim(Math.round(draft.shed() * occasion.scale()), rates, cacheExpired);
+        if (effect.shed() >= MIN_TRIMMED_TOKENS && ledger.allows(effect, stake)) {
+            rewriter.commitSaving(draft, ledger, effect, true);
         }
     }
 
     /** After a trim no message is read from the cache: the API finds only prefixes that ended near a breakpoint. */
-    private void trimIfItPays(Draft.Occasion occasion, boolean cacheExpired) {
-        Draft draft = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
-        long shed = Math.round(draft.shed() * occasion.scale());
-        if (shed < MIN_TRIMMED_TOKENS) {
-            return;
-        }
-        List<Message> messages = draft.messages();
-        long allMessages = tokens() - Math.round(occasion.fixed() * occasion.scale());
-        long fresh = cacheExpired ? allMessages : Tokens.of(messages.subList(draft.firstUnseen(), messages.size()));
-        Rates rates = Rates.of(setup.requester());
-        Ledger ledger = Ledger.of(conversation(), rates, occasion.window());
-        Ledger.Effect effect = Ledger.Effect.of(rates, tokens(), shed, fresh, allMessages - shed);
-        if (ledger.allows(effect, settings.stake() * rates.spentOn(conversation().bill().usage()))) {
-            rewriter.commitSaving(draft, ledger, effect, true);
-        }
+    private Ledger.Effect effectOfTrim(long shed, Rates rates, boolean cacheExpired) {
+        List<Message> messages = conversation().messages();
+        long allMessages = tokens() - fixedTokens();
+        long fresh = cacheExpired
+                ? allMessages
+                : Tokens.of(messages.subList(Splicing.firstUnseen(messages), messages.size()));
+        return Ledger.Effect.of(rates, tokens(), shed, fresh, allMessages - shed);
     }
 
     /**
@@ -184,7 +215,9 @@ public final class Compactor {
      * finds the cache. If no summary comes about, nothing is dropped for as long as the context fits.
      */
     private void makeRoom(Draft.Occasion occasion, boolean refused) {
-        if (!refused && (tokens() < occasion.ceiling() || leastSize(occasion) >= occasion.window().size())) {
+        if (!refused
+                && (tokens() < occasion.ceiling()
+                        || leastSize(occasion) >= occasion.window().size())) {
             return; // in the second case shedding could not help, and the API has the last word on an estimate
         }
         nextWeighing = 0;
@@ -196,7 +229,8 @@ public final class Compactor {
         }
         boolean summarised = trySummary(occasion);
         long size = occasion.size(conversation().messages());
-        boolean mustDrop = size >= Math.max(window.usable(), occasion.ceiling()) || (!summarised && (refused || breaker.isOpen()));
+        boolean mustDrop =
+                size >= Math.max(window.usable(), occasion.ceiling()) || (!summarised && (refused || breaker.isOpen()));
         if (mustDrop) {
             dropOldest(summarised ? new Draft(setup, occasion) : trimmed, window);
         }
@@ -216,7 +250,11 @@ public final class Compactor {
     private boolean trySummary(Draft.Occasion occasion) {
         Draft draft = new Draft(setup, occasion);
         long older = Tokens.of(draft.messages().subList(0, Steps.last(draft.messages())));
-        if (occasion.isCrowded() || older < draft.room() / 2 || !settings.summarises(layers) || breaker.isOpen() || rewriter.objectionToSummary(draft).isPresent()) {
+        if (occasion.isCrowded()
+                || older < draft.room() / 2
+                || !settings.summarises(layers)
+                || breaker.isOpen()
+                || rewriter.objectionToSummary(draft).isPresent()) {
             return false;
         }
         try {
@@ -225,7 +263,9 @@ public final class Compactor {
             return made;
         } catch (GyreException failure) {
             breaker.failed();
-            String outlook = breaker.isOpen() ? " After " + Breaker.MAX_FAILURES + " failures in a row, the oldest steps are dropped instead." : "";
+            String outlook = breaker.isOpen()
+                    ? " After " + Breaker.MAX_FAILURES + " failures in a row, the oldest steps are dropped instead."
+                    : "";
             setup.events().accept(new Event.Warning("compaction_failed", failure.getMessage() + outlook));
             return false;
         }
@@ -235,25 +275,44 @@ public final class Compactor {
         long fixed = occasion.size(List.of());
         long least = leastSize(occasion);
         if (least >= occasion.window().size()) {
-            throw new Halt(Result.Reason.PROMPT_TOO_LONG, String.format(Locale.ROOT,
-                    "The prompt is too long for %s, whose window takes at most %,d tokens. %s: the system prompt and the tools take about %,d tokens, and the latest message about %,d.",
-                    setup.requester().model().name(), occasion.window().size(),
-                    fixed > least - fixed ? "Shorten the instructions or offer fewer tools" : "Send less at once", fixed, least - fixed));
+            throw new Halt(
+                    Result.Reason.PROMPT_TOO_LONG,
+                    String.format(
+                            Locale.ROOT,
+                            "The prompt is too long for %s, whose window takes at most %,d tokens. %s: the system prompt and the tools take about %,d tokens, and the latest message about %,d.",
+                            setup.requester().model().name(),
+                            occasion.window().size(),
+                            fixed > least - fixed
+                                    ? "Shorten the instructions or offer fewer tools"
+                                    : "Send less at once",
+                            fixed,
+                            least - fixed));
         }
     }
 
     private void warnIfNearlyFull(Window window) {
         boolean nearlyFull = tokens() >= window.warning();
         if (nearlyFull && !warned) {
-            setup.events().accept(new Event.Warning("context_nearly_full", String.format(Locale.ROOT,
-                    "The context has %,d tokens. It counts as full at %,d.", tokens(), window.threshold())));
+            setup.events()
+                    .accept(new Event.Warning(
+                            "context_nearly_full",
+                            String.format(
+                                    Locale.ROOT,
+                                    "The context has %,d tokens. It counts as full at %,d.",
+                                    tokens(),
+                                    window.threshold())));
         }
         warned = nearlyFull;
     }
 
     private Draft.Occasion occasion(Window window, long counted, @Nullable String focus) {
         long estimate = fixedTokens() + Tokens.of(conversation().messages());
-        return new Draft.Occasion(window, fixedTokens(), (double) Math.max(1, counted) / Math.max(1, estimate), settings.keepTokens(), focus);
+        return new Draft.Occasion(
+                window,
+                fixedTokens(),
+                (double) Math.max(1, counted) / Math.max(1, estimate),
+                settings.keepTokens(),
+                focus);
     }
 
     /** Returns the size of the context if all but its last step or prompt were shed. */
@@ -273,7 +332,8 @@ public final class Compactor {
     }
 
     private Window window() {
-        return Window.of(conversation(), setup.requester().model(), setup.requester().maxTokens(), settings);
+        return Window.of(
+                conversation(), setup.requester().model(), setup.requester().maxTokens(), settings);
     }
 
     private long tokens() {

@@ -1,17 +1,17 @@
 package dev.gyre.internal.compaction;
 
+import dev.gyre.compaction.ContextUsage;
 import dev.gyre.cost.Bill;
 import dev.gyre.cost.Charge;
+import dev.gyre.cost.Usage;
 import dev.gyre.extension.Command;
-import dev.gyre.compaction.ContextUsage;
 import dev.gyre.internal.journal.Conversation;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import dev.gyre.cost.Usage;
 
 /** The slash commands about context and cost. */
 public final class ContextCommands {
@@ -33,8 +33,16 @@ public final class ContextCommands {
                     closeOpenCalls.run();
                     return rewrite(running.get(), Compactor::snip, "drop");
                 }),
-                command("context", "Show what fills the model's window", "", arguments -> describe(running.get().usage())),
-                command("cost", "Show what the conversation has cost", "", arguments -> cost(running.get().conversation())));
+                command(
+                        "context",
+                        "Show what fills the model's window",
+                        "",
+                        arguments -> describe(running.get().usage())),
+                command(
+                        "cost",
+                        "Show what the conversation has cost",
+                        "",
+                        arguments -> cost(running.get().conversation())));
     }
 
     private static Command command(String name, String description, String hint, UnaryOperator<String> answer) {
@@ -44,15 +52,21 @@ public final class ContextCommands {
     private static String rewrite(Compactor compactor, Predicate<Compactor> action, String verb) {
         long before = compactor.conversation().tokens();
         return action.test(compactor)
-                ? format("The context went from %,d to about %,d tokens.", before, compactor.conversation().tokens())
+                ? format(
+                        "The context went from %,d to about %,d tokens.",
+                        before, compactor.conversation().tokens())
                 : "There is nothing to " + verb + ".";
     }
 
     private static String describe(ContextUsage usage) {
         StringJoiner lines = new StringJoiner("\n");
-        lines.add(format("%s: %,d of %,d tokens (%.1f%%). Full at %,d.", usage.model(), usage.tokens(), usage.window(), usage.percentage(), usage.threshold()));
+        lines.add(format(
+                "%s: %,d of %,d tokens (%.1f%%). Full at %,d.",
+                usage.model(), usage.tokens(), usage.window(), usage.percentage(), usage.threshold()));
         for (ContextUsage.Category category : usage.categories()) {
-            lines.add(format("  %-26s %,10d %5.1f%%", category.name(), category.tokens(), 100.0 * category.tokens() / usage.window()));
+            lines.add(format(
+                    "  %-26s %,10d %5.1f%%",
+                    category.name(), category.tokens(), 100.0 * category.tokens() / usage.window()));
         }
         return lines.toString();
     }
@@ -63,8 +77,14 @@ public final class ContextCommands {
         lines.add(format("Total: %s. Cache hit rate: %.1f%%.", dollars(bill), 100 * bill.cacheHitRate()));
         for (Charge charge : bill.charges()) {
             Usage usage = charge.usage();
-            lines.add(format("  %s: %s (%,d input, %,d cache read, %,d cache write, %,d output tokens%s)",
-                    charge.model(), dollars(new Bill(List.of(charge))), usage.input(), usage.cacheRead(), usage.cacheWrite(), usage.output(),
+            lines.add(format(
+                    "  %s: %s (%,d input, %,d cache read, %,d cache write, %,d output tokens%s)",
+                    charge.model(),
+                    dollars(new Bill(List.of(charge))),
+                    usage.input(),
+                    usage.cacheRead(),
+                    usage.cacheWrite(),
+                    usage.output(),
                     usage.webSearches() > 0 ? "; web searches: " + usage.webSearches() : ""));
         }
         conversation.billByPurpose().forEach((purpose, part) -> lines.add("  For " + purpose + ": " + dollars(part)));

@@ -1,26 +1,27 @@
 package dev.gyre.internal.compaction;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import java.util.Collections;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextView;
-import dev.gyre.internal.journal.Entry;
-import dev.gyre.internal.request.Halt;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.gyre.message.Message;
-import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gyre.model.Reply;
 import dev.gyre.event.Result;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Splicing;
 import dev.gyre.internal.compaction.layer.Steps;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.message.Splicing;
 import dev.gyre.internal.message.Tokens;
-import static java.util.Objects.requireNonNullElse;
+import dev.gyre.internal.request.Halt;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Splice;
+import dev.gyre.model.ModelException;
+import dev.gyre.model.Reply;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** A history with the proposals of some layers applied, of which the journal knows nothing yet. */
 final class Draft implements ContextView {
@@ -34,7 +35,12 @@ final class Draft implements ContextView {
      * @param scale the API's tokens for each estimated one
      * @param focus of a compaction that the user asked for, or else null
      */
-    record Occasion(Window window, long fixed, double scale, long keepTokens, @Nullable String focus) {
+    record Occasion(
+            Window window,
+            long fixed,
+            double scale,
+            long keepTokens,
+            @Nullable String focus) {
         Occasion in(Window other) {
             return new Occasion(other, fixed, scale, keepTokens, focus);
         }
@@ -80,13 +86,13 @@ final class Draft implements ContextView {
             return false;
         }
         Splicing result = Proposals.check(proposal, messages, layer.stage());
-        List<Splice> splices = carriesThinking ? proposal : WorkingNotes.carry(proposal, messages, result.firstChange(), room());
+        List<Splice> splices =
+                carriesThinking ? proposal : WorkingNotes.carry(proposal, messages, result.firstChange(), room());
         if (!splices.equals(proposal)) {
             carriesThinking = true;
             result = Splicing.of(messages, splices);
         }
-        boolean boundary = layer.stage() == ContextLayer.Stage.SUMMARY || layer.stage() == ContextLayer.Stage.SNIP;
-        rewrites.add(new Entry.Rewritten(layer.name(), boundary, manual(), splices));
+        rewrites.add(new Entry.Rewritten(layer.name(), layer.stage().isBoundary(), manual(), splices));
         messages = Collections.unmodifiableList(result.messages());
         shed -= result.growth();
         return true;
@@ -163,14 +169,16 @@ final class Draft implements ContextView {
         long size = occasion.window().size();
         long left = size - occasion.size(request);
         if (left < Math.min(MIN_REPLY_TOKENS, size / 8)) {
-            throw new ModelException(ModelException.Kind.PROMPT_TOO_LONG, "The request for a summary does not fit the window.");
+            throw new ModelException(
+                    ModelException.Kind.PROMPT_TOO_LONG, "The request for a summary does not fit the window.");
         }
         Reply reply = send(request, Math.clamp(left, 1, Integer.MAX_VALUE));
         String text = Message.textOf(reply.content()).strip();
         if (reply.stopReason().isCutOff()) {
             throw new ModelException(ModelException.Kind.SERVER_ERROR, "The model's reply was cut off.");
         } else if (text.isEmpty() || reply.content().stream().anyMatch(Block.ToolCall.class::isInstance)) {
-            throw new ModelException(ModelException.Kind.SERVER_ERROR, "The model's reply was blank, or called a tool.");
+            throw new ModelException(
+                    ModelException.Kind.SERVER_ERROR, "The model's reply was blank, or called a tool.");
         }
         lastAnswer = text;
         return text;
@@ -185,7 +193,8 @@ final class Draft implements ContextView {
             throw failure;
         } catch (Halt halt) {
             if (halt.ending().reason() == Result.Reason.MODEL_ERROR) { // a refusal to summarise need not end the turn
-                throw new ModelException(ModelException.Kind.INVALID_REQUEST, halt.ending().error(), halt);
+                throw new ModelException(
+                        ModelException.Kind.INVALID_REQUEST, halt.ending().error(), halt);
             }
             throw halt;
         }

@@ -4,9 +4,9 @@ import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
 import dev.gyre.message.Message;
 import dev.gyre.message.Role;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What the layers have saved so far, against sending everything.
@@ -37,7 +37,10 @@ record Ledger(long absent, double saved, int replies) {
     record Effect(long shed, double now, double later) {
         /** Takes the size of the context, and its tokens that are not in the cache before and after the rewrite. */
         static Effect of(Rates rates, long tokens, long shed, long freshBefore, long freshAfter) {
-            return new Effect(shed, rates.of(tokens, freshBefore) - rates.of(tokens - shed, freshAfter), rates.of(tokens, 0) - rates.of(tokens - shed, 0));
+            return new Effect(
+                    shed,
+                    rates.of(tokens, freshBefore) - rates.of(tokens - shed, freshAfter),
+                    rates.of(tokens, 0) - rates.of(tokens - shed, 0));
         }
     }
 
@@ -70,7 +73,12 @@ record Ledger(long absent, double saved, int replies) {
     }
 
     private static void store(long absent, double saved, Journal journal) {
-        journal.append(new Entry.Remembered(KEY, Json.object().put("absent", absent).put("saved", Math.round(saved)).put("replies", repliesIn(journal.conversation()))));
+        journal.append(new Entry.Remembered(
+                KEY,
+                Json.object()
+                        .put("absent", absent)
+                        .put("saved", Math.round(saved))
+                        .put("replies", repliesIn(journal.conversation()))));
     }
 
     private static int repliesIn(Conversation conversation) {

@@ -1,18 +1,18 @@
 package dev.gyre.internal.compaction;
 
-import java.util.BitSet;
-import dev.gyre.message.Block;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.message.Splicing;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.Splice;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.message.Role;
 import java.util.Set;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Splicing;
 
 /** The rules that hold for what any layer proposes. */
 final class Proposals {
@@ -31,7 +31,8 @@ final class Proposals {
                 && !unpaired(before).containsAll(unpaired(after))) {
             throw new GyreException("It parts a call from its result.");
         }
-        if (before.getLast().role() == Role.USER && (after.isEmpty() || after.getLast().role() != Role.USER)) {
+        if (before.getLast().role() == Role.USER
+                && (after.isEmpty() || after.getLast().role() != Role.USER)) {
             throw new GyreException("It leaves the model nothing to answer.");
         }
         return result;

@@ -1,10 +1,10 @@
 package dev.gyre.internal.compaction;
 
-import java.math.BigDecimal;
-import dev.gyre.model.ModelOptions;
 import dev.gyre.cost.Prices;
-import dev.gyre.internal.request.Requester;
 import dev.gyre.cost.Usage;
+import dev.gyre.internal.request.Requester;
+import dev.gyre.model.ModelOptions;
+import java.math.BigDecimal;
 
 /**
  * What a prompt costs to send, in millionths of a dollar. These figures steer decisions and are never billed.
@@ -13,12 +13,16 @@ import dev.gyre.cost.Usage;
  */
 record Rates(Prices prices, boolean cached, boolean oneHour) {
     /** For a model with no known price, only the usual proportions matter. */
-    private static final Prices USUAL = new Prices(BigDecimal.ONE, BigDecimal.valueOf(5), new BigDecimal("0.1"), new BigDecimal("1.25"), BigDecimal.TWO, null);
+    private static final Prices USUAL = new Prices(
+            BigDecimal.ONE, BigDecimal.valueOf(5), new BigDecimal("0.1"), new BigDecimal("1.25"), BigDecimal.TWO, null);
 
     static Rates of(Requester requester) {
         Prices prices = requester.model().prices();
         ModelOptions.Caching caching = requester.options().caching();
-        return new Rates(prices == null || prices.input().signum() == 0 ? USUAL : prices, caching != ModelOptions.Caching.OFF, caching == ModelOptions.Caching.ONE_HOUR);
+        return new Rates(
+                prices == null || prices.input().signum() == 0 ? USUAL : prices,
+                caching != ModelOptions.Caching.OFF,
+                caching == ModelOptions.Caching.ONE_HOUR);
     }
 
     /** Returns the cost of a prompt of which {@code fresh} tokens are not in the cache. */

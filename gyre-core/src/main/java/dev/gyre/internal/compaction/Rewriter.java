@@ -1,22 +1,23 @@
 package dev.gyre.internal.compaction;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.compaction.ContextLayer;
-import dev.gyre.internal.journal.Entry;
-import dev.gyre.event.Event;
 import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.request.Halt;
-import java.util.HashSet;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
+import dev.gyre.internal.request.Requester;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelOptions;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import dev.gyre.internal.request.Requester;
 import java.util.Set;
-import dev.gyre.internal.support.Texts;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Runs layers on drafts, and commits drafts with the book-keeping that each kind needs. It never decides when. */
 final class Rewriter {
@@ -52,7 +53,8 @@ final class Rewriter {
 
     /** Asks the extensions, and returns their reason not to make a summary if they have one. */
     Optional<String> objectionToSummary(Draft draft) {
-        return setup.cancellation().interruptibly(() -> setup.extensions().beforeSummary(draft.manual(), draft.focus()));
+        return setup.cancellation()
+                .interruptibly(() -> setup.extensions().beforeSummary(draft.manual(), draft.focus()));
     }
 
     /**
@@ -113,7 +115,14 @@ final class Rewriter {
         commit(draft, true);
         ledger.restart(setup.journal());
         if (boundary) {
-            remember(BOUNDARIES, setup.journal().conversation().recall(BOUNDARIES).map(JsonNode::longValue).orElse(0L) + 1);
+            remember(
+                    BOUNDARIES,
+                    setup.journal()
+                                    .conversation()
+                                    .recall(BOUNDARIES)
+                                    .map(JsonNode::longValue)
+                                    .orElse(0L)
+                            + 1);
         }
     }
 
@@ -124,7 +133,8 @@ final class Rewriter {
         ModelOptions.TaskBudget task = setup.requester().options().taskBudget();
         if (seen && task != null) {
             long shed = Math.max(0, before - setup.journal().conversation().tokens());
-            remember(Requester.TASK_BUDGET_LEFT, Math.max(0, requireNonNullElse(task.remaining(), task.total()) - shed));
+            remember(
+                    Requester.TASK_BUDGET_LEFT, Math.max(0, requireNonNullElse(task.remaining(), task.total()) - shed));
         }
     }
 

@@ -3,11 +3,11 @@ package dev.gyre.internal.compaction;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * The marks on a model's window, in tokens as its API counts them.
@@ -26,19 +26,28 @@ record Window(long size, long usable, long threshold) {
     /** Returns the model's window, or the smaller one that its API has reported in this conversation. */
     static Window of(Conversation conversation, ModelInfo model, int maxTokens, CompactionSettings settings) {
         Optional<JsonNode> learned = conversation.recall(LEARNED.concat(model.name()));
-        return of(learned.isPresent() ? Math.min(learned.get().longValue(), model.window()) : model.window(), maxTokens, settings);
+        return of(
+                learned.isPresent() ? Math.min(learned.get().longValue(), model.window()) : model.window(),
+                maxTokens,
+                settings);
     }
 
     static void learn(Journal journal, ModelInfo model, ModelException.Overflow overflow) {
         if (overflow.window() > 0) {
-            journal.append(new Entry.Remembered(LEARNED.concat(model.name()), JsonNodeFactory.instance.numberNode(overflow.window())));
+            journal.append(new Entry.Remembered(
+                    LEARNED.concat(model.name()), JsonNodeFactory.instance.numberNode(overflow.window())));
         }
     }
 
     /** Returns this window, shrunk in proportion if the API has reported a smaller one. */
     Window narrowedBy(ModelException.Overflow overflow) {
         long real = overflow.window();
-        return real <= 0 || real >= size ? this : new Window(real, Math.min(usable * real / size, real * 3 / 4), Math.min(threshold * real / size, real * 2 / 3));
+        return real <= 0 || real >= size
+                ? this
+                : new Window(
+                        real,
+                        Math.min(usable * real / size, real * 3 / 4),
+                        Math.min(threshold * real / size, real * 2 / 3));
     }
 
     /** Returns where the user is warned: at 80% of the usable window if the threshold is at 90%. */

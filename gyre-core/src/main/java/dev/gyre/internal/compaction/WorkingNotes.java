@@ -1,17 +1,17 @@
 package dev.gyre.internal.compaction;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import java.util.Deque;
-import java.util.List;
-import dev.gyre.message.Message;
 import dev.gyre.internal.compaction.layer.Notes;
+import dev.gyre.internal.compaction.layer.Steps;
+import dev.gyre.internal.message.Splicing;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
 import dev.gyre.message.Role;
 import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Splicing;
-import dev.gyre.internal.compaction.layer.Steps;
-import dev.gyre.internal.support.Texts;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 
 /** Carries the readable text of the model's latest thinking over a rewrite, which voids the signed blocks. */
 final class WorkingNotes {
@@ -21,11 +21,13 @@ final class WorkingNotes {
 
     /** Returns the splices with a note added before the last step, or as they are if no readable thinking is lost. */
     static List<Splice> carry(List<Splice> splices, List<Message> messages, int firstChange, long room) {
-        String thinking = latestThinking(messages.subList(firstChange, messages.size()), (int) Math.min(MAX_CHARS, room / 5));
+        String thinking =
+                latestThinking(messages.subList(firstChange, messages.size()), (int) Math.min(MAX_CHARS, room / 5));
         if (thinking.isEmpty()) {
             return splices;
         }
-        Message note = Notes.THINKING.of("The end of your own thinking so far, which is no longer shown in its place:\n" + thinking);
+        Message note = Notes.THINKING.of(
+                "The end of your own thinking so far, which is no longer shown in its place:\n" + thinking);
         int place = Steps.last(messages);
         List<Splice> carried = new ArrayList<>(splices);
         for (int i = 0; i < splices.size(); i++) {
@@ -44,14 +46,16 @@ final class WorkingNotes {
     }
 
     private static boolean covers(Splice splice, int index, List<Message> messages) {
-        return Splicing.indexOf(splice.lastId(), messages, index) >= 0 && Splicing.indexOf(splice.firstId(), messages, index + 1) < 0;
+        return Splicing.indexOf(splice.lastId(), messages, index) >= 0
+                && Splicing.indexOf(splice.firstId(), messages, index + 1) < 0;
     }
 
     private static String latestThinking(List<Message> messages, int limit) {
         Deque<String> thoughts = new ArrayDeque<>();
         int length = 0;
         for (int i = messages.size() - 1; i >= 0 && length < limit; i--) {
-            for (Block.Thinking thinking : messages.get(i).blocks(Block.Thinking.class).reversed()) {
+            for (Block.Thinking thinking :
+                    messages.get(i).blocks(Block.Thinking.class).reversed()) {
                 if (!thinking.text().isBlank()) {
                     thoughts.addFirst(thinking.text().strip());
                     length += thinking.text().length();

@@ -1,17 +1,17 @@
 package dev.gyre.internal.journal;
 
-import java.util.ArrayList;
+import dev.gyre.cost.Usage;
+import dev.gyre.internal.message.Splicing;
+import dev.gyre.internal.message.Tokens;
+import dev.gyre.message.Message;
+import dev.gyre.message.Splice;
 import dev.gyre.tool.FileState;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Splicing;
-import dev.gyre.internal.message.Tokens;
-import dev.gyre.cost.Usage;
 
 /** The messages that the model still sees, with their size and the files that they show. Part of the fold. */
 final class History {

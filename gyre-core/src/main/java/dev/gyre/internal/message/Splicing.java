@@ -1,15 +1,15 @@
 package dev.gyre.internal.message;
 
-import java.util.ArrayList;
 import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.Splice;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.message.Role;
 import java.util.Set;
-import dev.gyre.message.Splice;
 
 /**
  * A history after splices. The reasoning from the first change on is gone, as its signatures no longer hold.
@@ -46,7 +46,8 @@ public record Splicing(List<Message> messages, int firstChange, Set<String> shed
                 add(withoutReasoning(added), after);
             }
         }
-        long growth = Tokens.of(after.subList(firstChange, after.size())) - Tokens.of(before.subList(firstChange, before.size()));
+        long growth = Tokens.of(after.subList(firstChange, after.size()))
+                - Tokens.of(before.subList(firstChange, before.size()));
         return new Splicing(after, firstChange, shed, growth);
     }
 

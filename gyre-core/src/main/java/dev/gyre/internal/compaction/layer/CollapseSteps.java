@@ -1,21 +1,22 @@
 package dev.gyre.internal.compaction.layer;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import dev.gyre.internal.message.CallLabel;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextView;
+import dev.gyre.internal.message.CallLabel;
+import dev.gyre.internal.message.Tokens;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.Splice;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.message.Role;
 import java.util.Set;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Tokens;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
 
 /**
  * Context collapse: each finished stretch of old steps becomes what the model said in it and a brief record of its
@@ -56,7 +57,8 @@ final class CollapseSteps implements ContextLayer {
     private static List<List<Message>> stretches(ContextView context) {
         Set<String> stale = new HashSet<>();
         for (Exchange exchange : Exchange.stale(context)) {
-            if (exchange.standingNotes().isEmpty() && exchange.message().content().size() == 1) {
+            if (exchange.standingNotes().isEmpty()
+                    && exchange.message().content().size() == 1) {
                 stale.add(exchange.message().id());
             }
         }
@@ -65,8 +67,12 @@ final class CollapseSteps implements ContextLayer {
         int start = 0;
         while (start < messages.size()) {
             int end = start;
-            for (int reply = pastThinking(end, messages); isStaleStep(reply, messages, stale); reply = pastThinking(end, messages)) {
-                end = reply + 1 + messages.get(reply).blocks(Block.ToolCall.class).size();
+            for (int reply = pastThinking(end, messages);
+                    isStaleStep(reply, messages, stale);
+                    reply = pastThinking(end, messages)) {
+                end = reply
+                        + 1
+                        + messages.get(reply).blocks(Block.ToolCall.class).size();
             }
             if (end > start) {
                 stretches.add(messages.subList(start, end));
@@ -95,13 +101,23 @@ final class CollapseSteps implements ContextLayer {
     }
 
     private static long weightOfCalls(List<Message> stretch) {
-        return Exchange.in(stretch).stream().mapToLong(exchange -> Tokens.of(exchange.call()) + Tokens.of(exchange.result())).sum();
+        return Exchange.in(stretch).stream()
+                .mapToLong(exchange -> Tokens.of(exchange.call()) + Tokens.of(exchange.result()))
+                .sum();
     }
 
     private static Splice collapse(List<Message> stretch, ContextView context) {
-        List<Block> prose = stretch.stream().filter(message -> message.role() == Role.ASSISTANT).flatMap(message -> message.blocks(Block.Text.class).stream()).map(Block.class::cast).toList();
-        Message record = Notes.RECORD.of("Calls that you made here, in brief:\n" + recordOf(stretch) + "\nIn full: " + context.archive(Transcript.of(stretch)));
-        return new Splice(stretch.getFirst().id(), stretch.getLast().id(), List.of(new Message(stretch.getFirst().id(), Role.ASSISTANT, prose, false), record));
+        List<Block> prose = stretch.stream()
+                .filter(message -> message.role() == Role.ASSISTANT)
+                .flatMap(message -> message.blocks(Block.Text.class).stream())
+                .map(Block.class::cast)
+                .toList();
+        Message record = Notes.RECORD.of("Calls that you made here, in brief:\n" + recordOf(stretch) + "\nIn full: "
+                + context.archive(Transcript.of(stretch)));
+        return new Splice(
+                stretch.getFirst().id(),
+                stretch.getLast().id(),
+                List.of(new Message(stretch.getFirst().id(), Role.ASSISTANT, prose, false), record));
     }
 
     /** Lists each different call once, the latest last. */

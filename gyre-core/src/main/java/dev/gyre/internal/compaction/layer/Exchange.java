@@ -1,22 +1,23 @@
 package dev.gyre.internal.compaction.layer;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import java.util.Collections;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.compaction.ContextView;
-import java.util.function.Function;
+import dev.gyre.internal.message.Tokens;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Splice;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import dev.gyre.internal.support.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
 import java.util.Set;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Tokens;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Function;
 
 /** A result with the call that it answers, and the message that holds it. */
 record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
@@ -55,7 +56,8 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
         List<Message> messages = context.messages();
         int firstRecent = context.firstRecent();
         Set<String> inUse = new HashSet<>();
-        for (Block.ToolCall call : Steps.calls(messages.subList(firstRecent, messages.size())).values()) {
+        for (Block.ToolCall call :
+                Steps.calls(messages.subList(firstRecent, messages.size())).values()) {
             inUse.add(fileOf(call));
         }
         inUse.remove("");
@@ -67,8 +69,11 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
                 lastSights.add(exchange);
             }
         }
-        for (Exchange exchange : all.subList(0, in(messages.subList(0, firstRecent)).size())) {
-            if (!lastSights.contains(exchange) && !GUIDING_TOOLS.contains(exchange.call.name()) && !exchange.holdsNativeBlocks()) {
+        for (Exchange exchange :
+                all.subList(0, in(messages.subList(0, firstRecent)).size())) {
+            if (!lastSights.contains(exchange)
+                    && !GUIDING_TOOLS.contains(exchange.call.name())
+                    && !exchange.holdsNativeBlocks()) {
                 stale.add(exchange);
             }
         }
@@ -81,7 +86,10 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
         for (Exchange exchange : exchanges) {
             Message message = changed.getOrDefault(exchange.message.id(), exchange.message);
             List<Block> blocks = new ArrayList<>(message.content());
-            blocks.set(blocks.indexOf(exchange.result), new Block.ToolResult(exchange.result.callId(), newContent.apply(exchange), exchange.result.isError()));
+            blocks.set(
+                    blocks.indexOf(exchange.result),
+                    new Block.ToolResult(
+                            exchange.result.callId(), newContent.apply(exchange), exchange.result.isError()));
             changed.put(message.id(), message.withContent(blocks));
         }
         return changed.values().stream().map(Splice::replacing).toList();
@@ -100,7 +108,10 @@ record Exchange(Block.ToolCall call, Block.ToolResult result, Message message) {
     }
 
     List<Block> standingNotes() {
-        return result.content().stream().skip(1).filter(block -> block instanceof Block.Text text && text.text().startsWith(STANDING_NOTE)).toList();
+        return result.content().stream()
+                .skip(1)
+                .filter(block -> block instanceof Block.Text text && text.text().startsWith(STANDING_NOTE))
+                .toList();
     }
 
     private static String fileOf(Block.ToolCall call) {

@@ -1,15 +1,15 @@
 package dev.gyre.internal.compaction.layer;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextView;
-import java.util.HashMap;
 import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import dev.gyre.message.Splice;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.gyre.message.Splice;
 import java.util.StringJoiner;
 
 /**
@@ -24,7 +24,21 @@ final class FoldLogs implements ContextLayer {
     private static final int MIN_FOLDED_LINES = 4;
     private static final int KEPT_AT_END = 5;
     private static final String HEADING = "[Repetitive lines are folded. The whole log: ";
-    private static final List<String> TROUBLE = List.of("warn", "error", "fail", "fatal", "exception", "deprecat", "skip", "vulnerab", "conflict", "denied", "missing", "not found", "cannot", "unable");
+    private static final List<String> TROUBLE = List.of(
+            "warn",
+            "error",
+            "fail",
+            "fatal",
+            "exception",
+            "deprecat",
+            "skip",
+            "vulnerab",
+            "conflict",
+            "denied",
+            "missing",
+            "not found",
+            "cannot",
+            "unable");
 
     @Override
     public String name() {
@@ -45,7 +59,9 @@ final class FoldLogs implements ContextLayer {
             if (log.length() - folded.length() >= MIN_SAVED_CHARS) {
                 List<Block> content = new ArrayList<>(exchange.result().content());
                 content.set(0, Block.text(HEADING + context.archive(log) + "]\n" + folded));
-                splices.add(Splice.replacing(exchange.message().withContent(List.of(new Block.ToolResult(exchange.call().id(), content, false)))));
+                splices.add(Splice.replacing(exchange.message()
+                        .withContent(
+                                List.of(new Block.ToolResult(exchange.call().id(), content, false)))));
             }
         }
         return splices;
@@ -55,10 +71,19 @@ final class FoldLogs implements ContextLayer {
     private static String buildLogOf(Exchange exchange) {
         List<Block> content = exchange.result().content();
         String command = Json.text(exchange.call().input(), "command");
-        if (command == null || !exchange.call().name().equals("Bash") || exchange.result().isError() || exchange.message().content().size() > 1 || content.isEmpty()) {
+        if (command == null
+                || !exchange.call().name().equals("Bash")
+                || exchange.result().isError()
+                || exchange.message().content().size() > 1
+                || content.isEmpty()) {
             return "";
         }
-        return content.getFirst() instanceof Block.Text log && log.text().length() >= MIN_LOG_CHARS && !log.text().startsWith(HEADING) && BuildCommands.isBuild(command) ? log.text() : "";
+        return content.getFirst() instanceof Block.Text log
+                        && log.text().length() >= MIN_LOG_CHARS
+                        && !log.text().startsWith(HEADING)
+                        && BuildCommands.isBuild(command)
+                ? log.text()
+                : "";
     }
 
     private static String fold(String log) {
@@ -69,7 +94,9 @@ final class FoldLogs implements ContextLayer {
         StringJoiner folded = new StringJoiner("\n");
         int runStart = 0;
         for (int i = 0; i < lines.size(); i++) {
-            boolean routine = i < lines.size() - KEPT_AT_END && repeats.getOrDefault(shapes.get(i), 0) >= MIN_REPEATS && !soundsLikeTrouble(lines.get(i));
+            boolean routine = i < lines.size() - KEPT_AT_END
+                    && repeats.getOrDefault(shapes.get(i), 0) >= MIN_REPEATS
+                    && !soundsLikeTrouble(lines.get(i));
             if (!routine) {
                 addRun(lines.subList(runStart, i), folded);
                 folded.add(lines.get(i));

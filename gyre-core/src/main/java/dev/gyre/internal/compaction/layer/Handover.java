@@ -1,15 +1,15 @@
 package dev.gyre.internal.compaction.layer;
 
-import java.util.Map;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
 import dev.gyre.compaction.ContextView;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.gyre.internal.message.Tokens;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Splice;
-import dev.gyre.internal.message.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** What takes the place of the steps before a boundary: the user's words, a summary, and the state of the work. */
 final class Handover {
@@ -32,18 +32,23 @@ final class Handover {
     /** Replaces the oldest messages. They stay readable in the archive. */
     static Splice replacing(List<Message> old, List<Message> summaries, ContextView context) {
         List<Message> replacement = new ArrayList<>();
-        replacement.add(Notes.OPENING.of("Earlier steps of this conversation were removed to make room. What the user wrote in them follows, in order."));
+        replacement.add(
+                Notes.OPENING.of(
+                        "Earlier steps of this conversation were removed to make room. What the user wrote in them follows, in order."));
         replacement.addAll(usersWords(old, context));
         replacement.addAll(summaries);
-        replacement.add(Notes.STATE.of("The removed steps: " + context.archive(Transcript.of(old)) + state(context)
-                + "\nRead a file again before you rely on its content. Go on from where the work stands, and do not redo what is done."));
+        replacement.add(
+                Notes.STATE.of(
+                        "The removed steps: " + context.archive(Transcript.of(old)) + state(context)
+                                + "\nRead a file again before you rely on its content. Go on from where the work stands, and do not redo what is done."));
         return new Splice(old.getFirst().id(), old.getLast().id(), replacement);
     }
 
     /** The latest prompt has the first claim on the budget, then the first, which set the task, then the newer ones. */
     private static List<Message> usersWords(List<Message> old, ContextView context) {
         List<Message> prompts = old.stream().filter(Message::isPrompt).toList();
-        List<Integer> claims = new ArrayList<>(IntStream.range(0, prompts.size()).boxed().toList().reversed());
+        List<Integer> claims = new ArrayList<>(
+                IntStream.range(0, prompts.size()).boxed().toList().reversed());
         if (claims.size() > 2) {
             claims.add(1, claims.removeLast());
         }
@@ -64,18 +69,22 @@ final class Handover {
     private static Message cutDown(Message prompt, long tokens) {
         String text = prompt.text().isBlank() ? "(an attachment)" : prompt.text();
         long size = Tokens.of(text);
-        return prompt.withContent(List.of(Block.text(size <= tokens ? text : Transcript.ends(text, (int) (text.length() * tokens / size / 2)))));
+        return prompt.withContent(List.of(
+                Block.text(size <= tokens ? text : Transcript.ends(text, (int) (text.length() * tokens / size / 2)))));
     }
 
     private static String state(ContextView context) {
         StringBuilder state = new StringBuilder();
         context.recall("todos").filter(todos -> !todos.isEmpty()).ifPresent(todos -> {
             state.append("\nYour task list:");
-            todos.forEach(todo -> state.append("\n- [" + todo.path("status").asString("") + "] " + todo.path("content").asString("")));
+            todos.forEach(todo -> state.append("\n- [" + todo.path("status").asString("") + "] "
+                    + todo.path("content").asString("")));
         });
         context.recall("date").ifPresent(date -> state.append("\nThe date is " + date.asString("") + "."));
         context.recall("folder").ifPresent(folder -> state.append("\nThe project is in " + folder.asString("") + "."));
-        if (context.recall("plan_mode").filter(plans -> plans.asString("").equals("true")).isPresent()) {
+        if (context.recall("plan_mode")
+                .filter(plans -> plans.asString("").equals("true"))
+                .isPresent()) {
             state.append("\nPlan mode is still on: change nothing, and present your plan with ExitPlanMode.");
         }
         return state.toString();

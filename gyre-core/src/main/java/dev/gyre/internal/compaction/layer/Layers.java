@@ -5,7 +5,8 @@ import java.util.List;
 
 /** The default layers, cheapest first. */
 public final class Layers {
-    public static final List<ContextLayer> DEFAULTS = List.of(new FoldLogs(), new SpillResults(), new StubResults(), new CollapseSteps(), new Summarise(), new Snip());
+    public static final List<ContextLayer> DEFAULTS = List.of(
+            new FoldLogs(), new SpillResults(), new StubResults(), new CollapseSteps(), new Summarise(), new Snip());
 
     private Layers() {}
 }

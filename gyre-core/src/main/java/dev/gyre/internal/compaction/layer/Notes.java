@@ -1,8 +1,8 @@
 package dev.gyre.internal.compaction.layer;
 
+import dev.gyre.internal.support.Names;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
-import dev.gyre.internal.support.Names;
 import dev.gyre.message.Role;
 
 /** The notes that compaction leaves in a history. Each is tagged, so that a later rewrite can tell them apart. */
@@ -25,7 +25,10 @@ public enum Notes {
 
     /** Returns whether this is a note that something else wrote. */
     static boolean isForeign(Message message) {
-        return message.meta() && message.role() == Role.USER && message.blocks(Block.ToolResult.class).isEmpty() && !message.text().startsWith("<" + TAG_START);
+        return message.meta()
+                && message.role() == Role.USER
+                && message.blocks(Block.ToolResult.class).isEmpty()
+                && !message.text().startsWith("<" + TAG_START);
     }
 
     private String tag() {

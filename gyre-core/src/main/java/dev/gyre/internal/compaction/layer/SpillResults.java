@@ -1,14 +1,14 @@
 package dev.gyre.internal.compaction.layer;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import java.util.Comparator;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextView;
-import java.util.List;
-import dev.gyre.message.Splice;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.internal.message.Tokens;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
+import dev.gyre.message.Splice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** Makes the results of one reply share a budget. The largest go to a file, and leave their first lines behind. */
 final class SpillResults implements ContextLayer {
@@ -33,7 +33,9 @@ final class SpillResults implements ContextLayer {
         for (Exchange exchange : unseen) {
             excess += Tokens.of(exchange.result());
         }
-        return excess <= 0 ? List.of() : Exchange.rewriting(largest(unseen, excess), exchange -> spilled(exchange, context));
+        return excess <= 0
+                ? List.of()
+                : Exchange.rewriting(largest(unseen, excess), exchange -> spilled(exchange, context));
     }
 
     /** Of two that are equally large, the later goes first. */
@@ -56,7 +58,9 @@ final class SpillResults implements ContextLayer {
         String text = exchange.result().text();
         List<Block> content = new ArrayList<>(exchange.result().content());
         content.removeIf(Block.Text.class::isInstance);
-        content.addFirst(Block.text(Texts.head(text, PREVIEW_CHARS) + "…\n[This step's results were too large to show at once. Ask for less at a time, or read " + context.archive(text) + "]"));
+        content.addFirst(Block.text(Texts.head(text, PREVIEW_CHARS)
+                + "…\n[This step's results were too large to show at once. Ask for less at a time, or read "
+                + context.archive(text) + "]"));
         content.addAll(exchange.standingNotes());
         return content;
     }

@@ -1,12 +1,12 @@
 package dev.gyre.internal.compaction.layer;
 
+import dev.gyre.internal.message.Tokens;
 import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.message.Role;
-import dev.gyre.internal.message.Tokens;
 
 /** Finds the places where a history can be cut without parting a call from its result. */
 public final class Steps {
@@ -58,7 +58,9 @@ public final class Steps {
     /** A reply that follows a reply continues it. */
     private static boolean startsAt(int index, List<Message> messages) {
         Message message = messages.get(index);
-        return message.isPrompt() || (message.role() == Role.ASSISTANT && (index == 0 || messages.get(index - 1).role() != Role.ASSISTANT));
+        return message.isPrompt()
+                || (message.role() == Role.ASSISTANT
+                        && (index == 0 || messages.get(index - 1).role() != Role.ASSISTANT));
     }
 
     /** The notes before a prompt, such as the files that it mentions, belong to it. */
