@@ -291,5 +291,18 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- The benchmarks need their peers' libraries, which an ordinary build should not download. -->
+    <profile>
+      <id>bench</id>
+      <activation>
+        <property>
+          <name>env.GYRE_STRICT</name>
+        </property>
+      </activation>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
