@@ -61,6 +61,17 @@ public enum Flag {
     APPROVE("--approve", "Allow the call that the resumed session is waiting on."),
     REJECT("--reject", "[REASON]", "Refuse that call."),
 
+    CLUSTER("--cluster", "HOST:PORT", "Run on the workers of this Temporal server."),
+    CLUSTER_STORE("--cluster-store", "JDBC_URL", "The cluster's PostgreSQL database; or set GYRE_CLUSTER_STORE."),
+    CLUSTER_FOLDER("--cluster-folder", "FOLDER", "The project, below the workers' root; the root by default."),
+    CLUSTER_NAMESPACE("--cluster-namespace", "NAME", "The Temporal namespace; default by default."),
+    CLUSTER_QUEUE("--cluster-queue", "NAME", "The workers' task queue; gyre by default."),
+    CLUSTER_TLS("--cluster-tls", "Connect to Temporal with TLS."),
+    CLUSTER_CA("--cluster-ca", "FILE", "Trust these PEM certificates for that."),
+    CLUSTER_CERT("--cluster-cert", "FILE", "The PEM certificate for mutual TLS."),
+    CLUSTER_KEY("--cluster-key", "FILE", "Its PEM key, in PKCS #8."),
+    REQUEST_ID("--request-id", "ID", "With --cluster, a repeat of this id shows the turn and does not run it again."),
+
     DEBUG("--debug", "Log each event on standard error."),
     DEBUG_FILE("--debug-file", "FILE", "Log each event to a file."),
     VERSION("-v --version", "Print the version."),

@@ -33,6 +33,7 @@ public final class Engine implements AutoCloseable {
         this.answerTool = options.outputSchema == null ? null : AnswerTool.of(options.outputSchema);
         this.session = Session.open(shared, options, budget);
         this.pendingStart = options.resume == Options.Resume.NONE
+                        || session.journal().conversation().messages().isEmpty()
                 ? Extension.Start.STARTUP
                 : options.fork ? Extension.Start.FORK : Extension.Start.RESUME;
     }
