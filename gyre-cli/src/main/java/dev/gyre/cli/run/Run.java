@@ -1,5 +1,8 @@
 package dev.gyre.cli.run;
 
+import dev.gyre.cli.io.StandardStreams;
+import java.util.stream.Stream;
+import dev.gyre.cli.terminal.TerminalMode;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.cli.flag.EngineFlags;
@@ -38,12 +41,23 @@ public final class Run {
             return Invocation.SUCCESS;
         }
         EngineBuilder builder = EngineFlags.builder(gyre, flags, invocation);
+        boolean hosted = flags.choice(Flag.INPUT_FORMAT, "text", "stream-json").equals("stream-json");
+        if (!hosted && isInteractive(flags, invocation)) {
+            return new TerminalMode(gyre, flags, invocation).run(builder);
+        }
         if (flags.has(Flag.RESUME) && flags.text(Flag.RESUME).isEmpty()) {
             throw new Flags.UsageException(Flag.RESUME + " needs the id of a session. `gyre sessions` lists them.");
         }
-        if (flags.choice(Flag.INPUT_FORMAT, "text", "stream-json").equals("stream-json")) {
-            return new HostMode(flags, invocation, builder).run();
-        }
-        return new PrintMode(flags, invocation).run(builder);
+        return hosted ? new HostMode(flags, invocation, builder).run() : new PrintMode(flags, invocation).run(builder);
+    }
+
+    /** The cheap checks come first, so that a headless run loads nothing of the terminal. */
+    private static boolean isInteractive(Flags flags, Invocation invocation) {
+        return !flags.has(Flag.PRINT)
+                && Stream.of(Flag.OUTPUT_FORMAT, Flag.JSON_SCHEMA, Flag.APPROVE, Flag.REJECT).noneMatch(flags::has)
+                && invocation.ownsProcess()
+                && StandardStreams.inputIsDevice()
+                && StandardStreams.outputIsDevice()
+                && TerminalMode.isPossible();
     }
 }
