@@ -1,0 +1,87 @@
+package dev.gyre.internal.cluster;
+
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.event.Event;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * How far the requests of a conversation have come: a fold over its journal. It is what makes every step safe to run
+ * again, wherever the last worker died. For one thread at a time.
+ */
+public final class Ledger {
+    private final Set<String> taken = new HashSet<>();
+    private @Nullable String current;
+    private Mark.@Nullable Placed place;
+    private Terms taking = Terms.NONE;
+    private Terms turnTerms = Terms.NONE;
+    private boolean announced;
+    private boolean turnStarted;
+    private boolean promptStored;
+
+    public void apply(Entry entry) {
+        if (entry instanceof Entry.TurnStarted && current != null) {
+            turnStarted = true;
+            turnTerms = taking;
+        } else if (entry instanceof Entry.Appended appended) {
+            promptStored |= appended.message().id().equals(current);
+        } else if (entry instanceof Entry.TurnEnded) {
+            current = null;
+        } else {
+            Mark.of(entry).ifPresent(this::apply);
+        }
+    }
+
+    private void apply(Mark mark) {
+        switch (mark) {
+            case Mark.Taken(String requestId, Terms terms) -> {
+                taken.add(requestId);
+                current = requestId;
+                taking = terms;
+                announced = false;
+                turnStarted = false;
+                promptStored = false;
+            }
+            case Mark.Placed placed -> place = placed;
+            case Mark.Shown(Event event) -> announced |= event instanceof Event.Init;
+            case Mark.Closed closed -> current = null;
+        }
+    }
+
+    public boolean knows(String requestId) {
+        return taken.contains(requestId);
+    }
+
+    public boolean isAt(String requestId) {
+        return requestId.equals(current);
+    }
+
+    public boolean isOver(String requestId) {
+        return knows(requestId) && !isAt(requestId);
+    }
+
+    public Optional<Mark.Placed> place() {
+        return Optional.ofNullable(place);
+    }
+
+    /** Returns the terms of the last request that started a turn. */
+    public Terms turnTerms() {
+        return turnTerms;
+    }
+
+    /** Returns whether the current request has its first event. */
+    public boolean isAnnounced() {
+        return announced;
+    }
+
+    public boolean hasStartedTurn() {
+        return turnStarted;
+    }
+
+    /** A turn's start and its prompt are two records, so a worker can die between them. */
+    public boolean hasStoredPrompt() {
+        return promptStored;
+    }
+}

@@ -1,0 +1,260 @@
+package dev.gyre.internal.worker;
+
+import dev.gyre.permission.Decision;
+import dev.gyre.internal.journal.Ending;
+import dev.gyre.EngineBuilder;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.Gyre;
+import dev.gyre.error.GyreException;
+import java.time.Instant;
+import dev.gyre.internal.cluster.Ledger;
+import java.util.List;
+import dev.gyre.internal.cluster.Mark;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.gyre.internal.cluster.Order;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.message.Prompt;
+import dev.gyre.QueryEngine;
+import dev.gyre.event.Result;
+import dev.gyre.internal.workflow.Steps;
+import dev.gyre.internal.store.StoreRules;
+import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.event.Turn;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * One conversation on this worker: its hold, and the engine that stays open between steps. Each method goes by the
+ * journal alone, so it may follow a worker that died between any two records. For one thread at a time, but for
+ * {@link #interrupt} and {@link #abandon}.
+ */
+final class Seat implements AutoCloseable {
+    /** It would go on under another id, which the client and the workflow do not know. */
+    private static final Pattern CLEAR = Pattern.compile("/clear(\\s.*)?", Pattern.DOTALL);
+
+    private final Site site;
+    private final Gyre gyre;
+    private final String sessionId;
+    private final Hold hold;
+    private @Nullable Order order;
+    private @Nullable Terms engineTerms;
+    private volatile @Nullable QueryEngine engine;
+
+    Seat(Site site, Gyre gyre, String sessionId) {
+        this.site = site;
+        this.gyre = gyre;
+        this.sessionId = sessionId;
+        this.hold = new Hold(site.store(), sessionId);
+    }
+
+    Hold hold() {
+        return hold;
+    }
+
+    /** Runs one step, unless the request is over or the files are another worker's. */
+    Steps.Progress step(String requestId) {
+        boolean stored = hold.look();
+        if (hold.ledger(ledger -> ledger.isOver(requestId)) || !seesTheFiles()) {
+            return progress(requestId);
+        }
+        Order next = order(requestId);
+        if (next == null) {
+            return end(requestId, refused(new GyreException("The request is not in the worker's store.")));
+        }
+        Terms terms = termsOf(next);
+        Path folder;
+        try {
+            folder = folder(terms);
+        } catch (GyreException refusal) {
+            return end(requestId, refused(refusal));
+        }
+        if (take(stored, folder, requestId, terms) && seesTheFiles()) {
+            place(folder);
+            play(next, folder, terms);
+        }
+        return progress(requestId);
+    }
+
+    Steps.Progress end(String requestId, Ending ending) {
+        boolean stored = hold.look();
+        if (!hold.ledger(ledger -> ledger.isOver(requestId)) && take(stored, site.volume().root(), requestId, Terms.NONE)) {
+            finish(ending, "");
+        }
+        return progress(requestId);
+    }
+
+    void interrupt() {
+        QueryEngine running = engine;
+        if (running != null) {
+            running.interrupt();
+        }
+    }
+
+    /** Stops the step and stores nothing more, so that another worker finds the turn as a crash would leave it. */
+    void abandon() {
+        hold.lose();
+        interrupt();
+    }
+
+    @Override
+    public void close() {
+        try {
+            closeEngine();
+        } finally {
+            hold.release();
+        }
+    }
+
+    /** Returns false if the request turns out to have ended since the journal was looked at. */
+    private boolean take(boolean stored, Path folder, String requestId, Terms terms) {
+        hold.take(stored, folder);
+        if (!hold.ledger(ledger -> ledger.knows(requestId))) {
+            hold.append(new Mark.Taken(requestId, terms).toEntry());
+        }
+        return hold.ledger(ledger -> ledger.isAt(requestId));
+    }
+
+    private void place(Path folder) {
+        Mark.Placed here = new Mark.Placed(site.volume().id(), site.worker(), folder);
+        if (!hold.ledger(Ledger::place).equals(Optional.of(here))) {
+            hold.append(here.toEntry());
+        }
+    }
+
+    private void play(Order next, Path folder, Terms terms) {
+        if (next instanceof Order.Submit submit && !submit.prompt().query() && hold.ledger(Ledger::hasStoredPrompt)) {
+            finish(Ending.COMPLETED, "");
+            return;
+        }
+        Turn turn;
+        try {
+            turn = turn(next, engine(folder, terms));
+        } catch (GyreException | IllegalArgumentException refusal) {
+            finish(refused(refusal), "");
+            return;
+        }
+        Result result = turn.result();
+        if (hold.isLost()) {
+            throw StoreRules.released(sessionId);
+        } else if (result.reason() != Result.Reason.PAUSED) {
+            if (!hold.ledger(ledger -> ledger.isOver(next.id()))) {
+                finish(new Ending(result.reason(), String.join(" ", result.errors())), result.text());
+            }
+        } else if (result.steps() >= terms.maxTurns()) {
+            finish(new Ending(Result.Reason.MAX_TURNS, "Reached the client's limit of " + terms.maxTurns() + " model calls."), "");
+        }
+    }
+
+    private Turn turn(Order next, QueryEngine opened) {
+        return switch (next) {
+            case Order.Submit submit when hold.ledger(Ledger::hasStoredPrompt) -> opened.resumeTurn();
+            case Order.Submit submit -> opened.submitMessage(checked(submit.prompt()));
+            case Order.Decide decide when opened.pendingApproval().filter(call -> call.id().equals(decide.callId())).isPresent() -> {
+                if (!site.approvals() && decide.decision() instanceof Decision.Allow) {
+                    throw new GyreException("This worker's operator does not let clients approve calls.");
+                }
+                yield opened.resumeTurn(decide.decision());
+            }
+            case Order.Decide decide when hold.ledger(Ledger::hasStartedTurn) -> opened.resumeTurn();
+            case Order.Decide decide -> throw new GyreException("Call " + decide.callId() + " is not waiting for an approval.");
+        };
+    }
+
+    private static Prompt checked(Prompt prompt) {
+        if (prompt.origin() != Prompt.Origin.LITERAL && CLEAR.matcher(prompt.text().strip()).matches()) {
+            throw new GyreException("/clear is not available on a cluster. Start a new conversation.");
+        }
+        return prompt;
+    }
+
+    private void finish(Ending ending, String text) {
+        hold.append(
+                hold.ledger(Ledger::hasStartedTurn)
+                        ? new Entry.TurnEnded(ending, Instant.now(), List.of())
+                        : new Mark.Closed(ending.reason(), ending.error(), text).toEntry());
+    }
+
+    private QueryEngine engine(Path folder, Terms terms) {
+        QueryEngine open = engine;
+        if (open != null && terms.equals(engineTerms)) {
+            return open;
+        }
+        closeEngine();
+        EngineBuilder builder = site.engines().apply(gyre, folder)
+                .resume(sessionId)
+                .pauseAfterEachStep()
+                .deny(terms.deny().toArray(String[]::new))
+                .askAbout(terms.ask().toArray(String[]::new))
+                .extension(context -> new Announcer(hold));
+        Optional.ofNullable(terms.model()).ifPresent(builder::model);
+        Optional.ofNullable(terms.schema()).ifPresent(builder::outputSchema);
+        if (site.approvals()) {
+            builder.permissionCallback(request -> Decision.defer());
+        }
+        open = builder.open();
+        engine = open;
+        narrow(open, terms.mode());
+        engineTerms = terms;
+        return open;
+    }
+
+    private static void narrow(QueryEngine opened, @Nullable PermissionMode mode) {
+        PermissionMode given = opened.permissionMode();
+        if (mode != null && mode != given) {
+            if (!Terms.narrows(mode, given)) {
+                throw new GyreException("The worker's permission mode is " + given.id() + ", and " + mode.id()
+                        + " is not within it. A client can only narrow the permissions.");
+            }
+            opened.setPermissionMode(mode);
+        }
+    }
+
+    private void closeEngine() {
+        QueryEngine open = engine;
+        engine = null;
+        engineTerms = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private @Nullable Order order(String requestId) {
+        if (order == null || !order.id().equals(requestId)) {
+            order = Order.fetch(site.store(), sessionId, requestId).orElse(null);
+        }
+        return order;
+    }
+
+    private Terms termsOf(Order next) {
+        return next instanceof Order.Decide ? hold.ledger(Ledger::turnTerms).continuedWith(next.terms()) : next.terms();
+    }
+
+    private Path folder(Terms terms) {
+        Optional<Path> own = hold.ledger(Ledger::place).map(Mark.Placed::folder);
+        Path folder = site.volume().project(requireNonNullElse(terms.folder(), own.map(Path::toString).orElse("")));
+        if (own.isPresent() && !own.get().equals(folder)) {
+            throw new GyreException("This conversation works in " + own.get() + ", and cannot move to " + folder + ".");
+        }
+        return folder;
+    }
+
+    private boolean seesTheFiles() {
+        return hold.ledger(Ledger::place).map(place -> place.volume().equals(site.volume().id())).orElse(true);
+    }
+
+    private Steps.Progress progress(String requestId) {
+        Optional<Mark.Placed> place = hold.ledger(Ledger::place);
+        return new Steps.Progress(
+                hold.ledger(ledger -> ledger.isOver(requestId)),
+                hold.position(),
+                place.map(Mark.Placed::volume).orElse(null),
+                hold.isTaken() && seesTheFiles() ? site.worker() : null);
+    }
+
+    private static Ending refused(RuntimeException refusal) {
+        return new Ending(Result.Reason.TURN_SETUP_FAILED, Texts.describe(refusal));
+    }
+}

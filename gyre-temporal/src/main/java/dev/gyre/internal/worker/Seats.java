@@ -1,0 +1,132 @@
+package dev.gyre.internal.worker;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import dev.gyre.Gyre;
+import dev.gyre.error.GyreException;
+import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.SequencedMap;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The conversations that a worker has open. One that is not used for a while, or is one too many, is closed, which loses
+ * nothing but its background jobs. Thread-safe.
+ */
+final class Seats implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Seats.class.getName());
+    private static final int MAX_IDLE = 1000;
+    private static final Duration IDLE_TIME = Duration.ofMinutes(10);
+    private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+
+    private final Site site;
+    private final Gyre gyre;
+    private final Map<String, Seat> busy = new ConcurrentHashMap<>();
+    /** The longest unused comes first. Guarded by this. */
+    private final SequencedMap<String, Idle> idle = new LinkedHashMap<>();
+
+    private final Thread sweeper = Thread.ofVirtual().name("gyre-seats").unstarted(this::sweepUntilClosed);
+    private volatile boolean draining;
+
+    /** {@code position} is the one that the workflow was told, so any other means that the conversation was elsewhere. */
+    private record Idle(Seat seat, long position, long sinceNanos) {}
+
+    Seats(Site site, Gyre.Builder gyre) {
+        this.site = site;
+        this.gyre = gyre.store(new HeldStore(site.store(), id -> Optional.ofNullable(busy.get(id)).map(Seat::hold))).build();
+        sweeper.start();
+    }
+
+    /** Gives a conversation's seat to one step, which hands it back by {@link #keep} or {@link #drop}. None is given in a drain. */
+    Optional<Seat> claim(String sessionId, long position) {
+        Idle last;
+        Seat seat;
+        synchronized (this) {
+            if (draining) {
+                return Optional.empty();
+            } else if (busy.containsKey(sessionId)) {
+                throw new GyreException("An earlier step of session " + sessionId + " is still stopping.");
+            }
+            last = idle.remove(sessionId);
+            boolean current = last != null && last.position() == position && !last.seat().hold().isLost();
+            seat = last != null && current ? last.seat() : new Seat(site, gyre, sessionId);
+            busy.put(sessionId, seat);
+        }
+        if (last != null && !last.seat().equals(seat)) {
+            last.seat().abandon();
+            close(last.seat());
+        }
+        return Optional.of(seat);
+    }
+
+    void keep(String sessionId, long position) {
+        synchronized (this) {
+            idle.put(sessionId, new Idle(busy.remove(sessionId), position, System.nanoTime()));
+        }
+        closeIdle(MAX_IDLE);
+    }
+
+    void drop(String sessionId) {
+        close(requireNonNull(busy.get(sessionId)));
+        busy.remove(sessionId);
+    }
+
+    boolean isDraining() {
+        return draining;
+    }
+
+    /** Gives out no more seats, lets the running steps finish for a time, and then abandons them. */
+    void drain(Duration limit) throws InterruptedException {
+        synchronized (this) {
+            draining = true;
+        }
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (!busy.isEmpty() && System.nanoTime() - deadline < 0) {
+            Thread.sleep(20);
+        }
+        busy.values().forEach(Seat::abandon);
+    }
+
+    @Override
+    public void close() {
+        sweeper.interrupt();
+        busy.values().forEach(Seat::abandon);
+        try (gyre) {
+            closeIdle(0);
+        }
+    }
+
+    private void sweepUntilClosed() {
+        try {
+            while (true) {
+                Thread.sleep(SWEEP_INTERVAL);
+                closeIdle(MAX_IDLE);
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void closeIdle(int kept) {
+        for (Seat seat; (seat = takeSpare(kept)) != null; ) {
+            close(seat);
+        }
+    }
+
+    private synchronized @Nullable Seat takeSpare(int kept) {
+        boolean spare = idle.size() > kept
+                || (!idle.isEmpty() && System.nanoTime() - idle.firstEntry().getValue().sinceNanos() > IDLE_TIME.toNanos());
+        return spare ? idle.pollFirstEntry().getValue().seat() : null;
+    }
+
+    private static void close(Seat seat) {
+        try {
+            seat.close();
+        } catch (RuntimeException failure) {
+            LOG.log(Level.WARNING, "Could not close a conversation", failure);
+        }
+    }
+}
