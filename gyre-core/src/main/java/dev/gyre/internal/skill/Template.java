@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Template {
     private static final Pattern COMMAND =
-            Pattern.compile("(?ms)^[ \\t]*+```![ \\t]*+\\n(.*?)\\n[ \\t]*+```[ \\t]*+$|(?<!\\S)!`([^`\\n]++)`");
+            Pattern.compile("(?ms)^[ \\t]*+```![ \\t]*+\\n(.*?)(?:\\n[ \\t]*+```[ \\t]*+$|\\z)|(?<!\\S)!`([^`\\n]++)`");
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\$(?:ARGUMENTS\\[(\\d{1,4})]|(\\d{1,4})(?!\\w)|\\{(CLAUDE_\\w+)}|([A-Za-z_]\\w*))");
 

@@ -79,7 +79,7 @@ public final class Entry {
     }
 
     private List<String> command() {
-        List<String> command = new ArrayList<>(List.of(required("command")));
+        List<String> command = new ArrayList<>(List.of(required("command").strip()));
         JsonNode arguments = json.path("args");
         if (!arguments.isArray() && !isAbsent(arguments)) {
             throw new GyreException("args must be a list.");
