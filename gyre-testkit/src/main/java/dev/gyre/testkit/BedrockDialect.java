@@ -1,14 +1,15 @@
 package dev.gyre.testkit;
 
-import java.util.Base64;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
 import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The Bedrock runtime, whose events come in binary frames. Any signature is accepted. */
 final class BedrockDialect extends CloudDialect {
@@ -23,9 +24,12 @@ final class BedrockDialect extends CloudDialect {
     @Override
     public Map<String, String> environment(String url) {
         return Map.of(
-                "ANTHROPIC_BEDROCK_BASE_URL", url + "/bedrock",
-                "AWS_BEARER_TOKEN_BEDROCK", ScriptedModel.API_KEY,
-                "AWS_EC2_METADATA_DISABLED", "true");
+                "ANTHROPIC_BEDROCK_BASE_URL",
+                url + "/bedrock",
+                "AWS_BEARER_TOKEN_BEDROCK",
+                ScriptedModel.API_KEY,
+                "AWS_EC2_METADATA_DISABLED",
+                "true");
     }
 
     @Override
@@ -35,7 +39,12 @@ final class BedrockDialect extends CloudDialect {
         }
         headers.remove("anthropic-beta");
         if (body.has("anthropic_beta")) {
-            headers.put("anthropic-beta", body.path("anthropic_beta").valueStream().map(JsonNode::asString).collect(joining(",")));
+            headers.put(
+                    "anthropic-beta",
+                    body.path("anthropic_beta")
+                            .valueStream()
+                            .map(JsonNode::asString)
+                            .collect(joining(",")));
         }
         body.put("stream", streams(request)).remove("anthropic_beta");
     }
@@ -68,16 +77,21 @@ final class BedrockDialect extends CloudDialect {
     @Override
     public byte[] encode(Frame.Event event) {
         if (event.name().equals(EXCEPTION)) {
-            return frame(event.data(), Map.of(":message-type", EXCEPTION, ":exception-type", "serviceUnavailableException"));
+            return frame(
+                    event.data(), Map.of(":message-type", EXCEPTION, ":exception-type", "serviceUnavailableException"));
         }
-        String payload = Wire.json(Wire.object("bytes", Base64.getEncoder().encodeToString(event.data().getBytes(UTF_8))));
+        String payload = Wire.json(Wire.object(
+                "bytes", Base64.getEncoder().encodeToString(event.data().getBytes(UTF_8))));
         return frame(payload, Map.of(":message-type", "event", ":event-type", "chunk"));
     }
 
     private static byte[] frame(String json, Map<String, String> headers) {
         ByteBuffer head = ByteBuffer.allocate(256);
-        headers.forEach((name, value) -> head.put((byte) name.length()).put(name.getBytes(UTF_8))
-                .put((byte) STRING_HEADER).putShort((short) value.length()).put(value.getBytes(UTF_8)));
+        headers.forEach((name, value) -> head.put((byte) name.length())
+                .put(name.getBytes(UTF_8))
+                .put((byte) STRING_HEADER)
+                .putShort((short) value.length())
+                .put(value.getBytes(UTF_8)));
         byte[] payload = json.getBytes(UTF_8);
         ByteBuffer frame = ByteBuffer.allocate(FRAME_OVERHEAD + head.position() + payload.length);
         frame.putInt(frame.capacity()).putInt(head.position());
@@ -87,7 +101,7 @@ final class BedrockDialect extends CloudDialect {
 
     private static int checksum(ByteBuffer soFar) {
         CRC32 sum = new CRC32();
-        sum.update(soFar.array(), 0, soFar.position());
+        sum.update(soFar.duplicate().flip());
         return (int) sum.getValue();
     }
 }

@@ -1,14 +1,15 @@
 package dev.gyre.testkit;
 
-import java.util.concurrent.ConcurrentHashMap;
-import tools.jackson.databind.JsonNode;
+import static dev.gyre.testkit.Wire.object;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static dev.gyre.testkit.Wire.object;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
 
 /** Chat Completions as one kind of server speaks it, with the pages on which that server tells its window. */
 final class ChatDialect implements Dialect {
@@ -27,12 +28,19 @@ final class ChatDialect implements Dialect {
 
     @Override
     public boolean serves(String path) {
-        return path.equals(server.base + "/chat/completions") || (server == ChatServer.OLLAMA && path.equals(OLLAMA_LOAD));
+        return path.equals(server.base + "/chat/completions")
+                || (server == ChatServer.OLLAMA && path.equals(OLLAMA_LOAD));
     }
 
     @Override
     public Map<String, String> environment(String url) {
-        return server.prefix.isEmpty() ? Map.of() : Map.of(server.prefix + "_BASE_URL", url + server.base, server.prefix + "_API_KEY", ScriptedModel.API_KEY);
+        return server.prefix.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        server.prefix + "_BASE_URL",
+                        url + server.base,
+                        server.prefix + "_API_KEY",
+                        ScriptedModel.API_KEY);
     }
 
     @Override
@@ -48,15 +56,30 @@ final class ChatDialect implements Dialect {
     public Optional<JsonNode> page(String path, int scriptedWindow) {
         int window = Math.min(scriptedWindow, LARGEST_WINDOW);
         boolean list = path.equals(server.base + "/models");
-        return Optional.ofNullable(switch (server) {
-            case LLAMA_CPP -> list ? listing("owned_by", "llamacpp") : path.equals("/props") ? object("default_generation_settings", object("n_ctx", window)) : null;
-            case VLLM -> list ? listing("max_model_len", window) : null;
-            case OPENROUTER -> list ? listing("context_length", window) : null;
-            case OLLAMA -> path.equals("/ollama/api/ps")
-                    ? object("models", loaded.stream().map(name -> object("name", name.contains(":") ? name : name + ":latest", "context_length", window)).toList())
-                    : null;
-            case DEEPSEEK, GEMINI -> null;
-        });
+        return Optional.ofNullable(
+                switch (server) {
+                    case LLAMA_CPP ->
+                        list
+                                ? listing("owned_by", "llamacpp")
+                                : path.equals("/props")
+                                        ? object("default_generation_settings", object("n_ctx", window))
+                                        : null;
+                    case VLLM -> list ? listing("max_model_len", window) : null;
+                    case OPENROUTER -> list ? listing("context_length", window) : null;
+                    case OLLAMA ->
+                        path.equals("/ollama/api/ps")
+                                ? object(
+                                        "models",
+                                        loaded.stream()
+                                                .map(name -> object(
+                                                        "name",
+                                                        name.contains(":") ? name : name + ":latest",
+                                                        "context_length",
+                                                        window))
+                                                .toList())
+                                : null;
+                    case DEEPSEEK, GEMINI -> null;
+                });
     }
 
     private static JsonNode listing(String field, Object value) {
@@ -74,17 +97,25 @@ final class ChatDialect implements Dialect {
     public Answer overflow(int tokens, int window) {
         return server == ChatServer.OLLAMA
                 ? Answer.text("An answer to what was left of the prompt.").usage(window / 8, 10)
-                : Answer.error(400, "invalid_request_error", String.format(Locale.ROOT, server.overflow, tokens, window));
+                : Answer.error(
+                        400, "invalid_request_error", String.format(Locale.ROOT, server.overflow, tokens, window));
     }
 
     @Override
     public Frame.Event overload() {
-        return new Frame.Event("", Wire.json(object("error", object("code", 503, "message", "Overloaded"),
-                "choices", List.of(object("delta", object(), "finish_reason", "error")))));
+        return new Frame.Event(
+                "",
+                Wire.json(object(
+                        "error",
+                        object("code", 503, "message", "Overloaded"),
+                        "choices",
+                        List.of(object("delta", object(), "finish_reason", "error")))));
     }
 
     @Override
     public byte[] encode(Frame.Event event) {
-        return server == ChatServer.OPENROUTER ? (": OPENROUTER PROCESSING\n\n" + new String(event.bytes(), UTF_8)).getBytes(UTF_8) : event.bytes();
+        return server == ChatServer.OPENROUTER
+                ? (": OPENROUTER PROCESSING\n\n" + new String(event.bytes(), UTF_8)).getBytes(UTF_8)
+                : event.bytes();
     }
 }

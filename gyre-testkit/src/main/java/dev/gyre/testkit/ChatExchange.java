@@ -1,18 +1,19 @@
 package dev.gyre.testkit;
 
+import static dev.gyre.testkit.BrokenRule.require;
+import static dev.gyre.testkit.Wire.object;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
 import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
-import static dev.gyre.testkit.BrokenRule.require;
-import static dev.gyre.testkit.Wire.object;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One request to Chat Completions: its rules, and the replies to it. */
 final class ChatExchange extends OpenAiExchange {
@@ -38,8 +39,14 @@ final class ChatExchange extends OpenAiExchange {
             return;
         }
         checkCommonRules(!server.isLocal());
-        require(server != ChatServer.OLLAMA || !body.has("max_completion_tokens"), "max_completion_tokens", "is ignored; use max_tokens");
-        require(!body.has("stream_options") || body.path("stream").asBoolean(false), "stream_options", "is only allowed with stream");
+        require(
+                server != ChatServer.OLLAMA || !body.has("max_completion_tokens"),
+                "max_completion_tokens",
+                "is ignored; use max_tokens");
+        require(
+                !body.has("stream_options") || body.path("stream").asBoolean(false),
+                "stream_options",
+                "is only allowed with stream");
         Set<String> known = new HashSet<>(MESSAGE_FIELDS);
         known.add(server.reasoningField);
         known.add(server == ChatServer.OPENROUTER ? "reasoning_details" : "");
@@ -51,7 +58,12 @@ final class ChatExchange extends OpenAiExchange {
                 continue;
             }
             requireNoOpenCalls();
-            require(message.has("tool_calls") || message.path("content").isArray() || !Wire.text(message, "content").isEmpty(), "messages", "a message is empty");
+            require(
+                    message.has("tool_calls")
+                            || message.path("content").isArray()
+                            || !Wire.text(message, "content").isEmpty(),
+                    "messages",
+                    "a message is empty");
             if (Wire.text(message, "role").equals("assistant")) {
                 checkAssistant(message);
             }
@@ -61,23 +73,32 @@ final class ChatExchange extends OpenAiExchange {
 
     private void checkAssistant(JsonNode message) {
         boolean thinks = !Wire.type(body.path("thinking")).equals("disabled");
-        require(server != ChatServer.DEEPSEEK || !thinks || !body.has("tools") || message.has("reasoning_content"), "",
+        require(
+                server != ChatServer.DEEPSEEK || !thinks || !body.has("tools") || message.has("reasoning_content"),
+                "",
                 "The `reasoning_content` in the thinking mode must be passed back to the API.");
         for (JsonNode detail : message.path("reasoning_details")) {
-            require(Wire.text(detail, "signature").equals(seal(Wire.text(detail, "text"))), "reasoning_details", "Invalid `signature` in `thinking` block");
+            require(
+                    Wire.text(detail, "signature").equals(seal(Wire.text(detail, "text"))),
+                    "reasoning_details",
+                    "Invalid `signature` in `thinking` block");
         }
         for (JsonNode call : message.path("tool_calls")) {
             openCall(Wire.text(call, "id"), call.path("function"));
             String signature = Wire.text(call.at("/extra_content/google"), "thought_signature");
-            Set<String> valid = server == ChatServer.GEMINI ? Set.of(seal(Wire.text(call, "id")), "skip_thought_signature_validator") : Set.of("");
+            Set<String> valid = server == ChatServer.GEMINI
+                    ? Set.of(seal(Wire.text(call, "id")), "skip_thought_signature_validator")
+                    : Set.of("");
             require(valid.contains(signature), "", "A function call has a missing or wrong thought_signature.");
         }
     }
 
     @Override
     public String system() {
-        return history.stream().filter(message -> Wire.text(message, "role").equals("system"))
-                .map(message -> Wire.textOf(message.path("content"))).collect(joining("\n"));
+        return history.stream()
+                .filter(message -> Wire.text(message, "role").equals("system"))
+                .map(message -> Wire.textOf(message.path("content")))
+                .collect(joining("\n"));
     }
 
     @Override
@@ -118,7 +139,13 @@ final class ChatExchange extends OpenAiExchange {
                 }
             }));
         }
-        return object("id", Wire.newId("chatcmpl-"), "choices", List.of(object("message", message, "finish_reason", finishReason(answer))), "usage", usage(answer));
+        return object(
+                "id",
+                Wire.newId("chatcmpl-"),
+                "choices",
+                List.of(object("message", message, "finish_reason", finishReason(answer))),
+                "usage",
+                usage(answer));
     }
 
     private List<ObjectNode> deltas(Part part, Answer answer, int size) {
@@ -126,28 +153,34 @@ final class ChatExchange extends OpenAiExchange {
         if (part instanceof Part.Text(String text)) {
             Wire.pieces(text, size).forEach(piece -> deltas.add(object("content", piece)));
         } else if (part instanceof Part.Thinking(String text) && !server.reasoningField.isEmpty()) {
-            Wire.pieces(text, size).forEach(piece -> deltas.add(withDetail(object(server.reasoningField, piece), "text", piece)));
+            Wire.pieces(text, size)
+                    .forEach(piece -> deltas.add(withDetail(object(server.reasoningField, piece), "text", piece)));
             deltas.add(withDetail(object(), "signature", seal(text)));
         } else if (part instanceof Part.Call call) {
             int index = answer.calls().toList().indexOf(call);
             boolean inOnePiece = server == ChatServer.OLLAMA || server == ChatServer.GEMINI;
             ObjectNode first = call(call, inOnePiece ? call.input() : "");
             deltas.add(object("tool_calls", List.of(server == ChatServer.GEMINI ? first : first.put("index", index))));
-            Wire.pieces(inOnePiece ? "" : call.input(), size).forEach(piece ->
-                    deltas.add(object("tool_calls", List.of(object("index", index, "function", object("arguments", piece))))));
+            Wire.pieces(inOnePiece ? "" : call.input(), size)
+                    .forEach(piece -> deltas.add(object(
+                            "tool_calls", List.of(object("index", index, "function", object("arguments", piece))))));
         }
         return deltas;
     }
 
     private ObjectNode withDetail(ObjectNode delta, String field, String value) {
         return server == ChatServer.OPENROUTER
-                ? delta.setAll(object("reasoning_details", List.of(object("type", "reasoning.text", "index", 0, field, value))))
+                ? delta.setAll(object(
+                        "reasoning_details", List.of(object("type", "reasoning.text", "index", 0, field, value))))
                 : delta;
     }
 
     private ObjectNode call(Part.Call call, String arguments) {
-        ObjectNode json = object("id", call.id(), "type", "function", "function", object("name", call.tool(), "arguments", arguments));
-        return server == ChatServer.GEMINI ? json.set("extra_content", object("google", object("thought_signature", seal(call.id())))) : json;
+        ObjectNode json = object(
+                "id", call.id(), "type", "function", "function", object("name", call.tool(), "arguments", arguments));
+        return server == ChatServer.GEMINI
+                ? json.set("extra_content", object("google", object("thought_signature", seal(call.id()))))
+                : json;
     }
 
     private String finishReason(Answer answer) {
@@ -165,10 +198,18 @@ final class ChatExchange extends OpenAiExchange {
         if (server == ChatServer.DEEPSEEK) {
             usage.set("prompt_cache_hit_tokens", usage.at("/prompt_tokens_details/cached_tokens"));
         }
-        return server == ChatServer.DEEPSEEK || server == ChatServer.OLLAMA ? usage.without("prompt_tokens_details") : usage;
+        return server == ChatServer.DEEPSEEK || server == ChatServer.OLLAMA
+                ? usage.without("prompt_tokens_details")
+                : usage;
     }
 
     private static Frame.Event chunk(String id, ObjectNode delta, @Nullable String finishReason) {
-        return new Frame.Event("", Wire.json(object("id", id, "choices", List.of(object("index", 0, "delta", delta, "finish_reason", finishReason)))));
+        return new Frame.Event(
+                "",
+                Wire.json(object(
+                        "id",
+                        id,
+                        "choices",
+                        List.of(object("index", 0, "delta", delta, "finish_reason", finishReason)))));
     }
 }

@@ -1,11 +1,12 @@
 package dev.gyre.testkit;
 
-import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
 import static dev.gyre.testkit.BrokenRule.require;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The Messages API on a cloud that takes the model from the path and the version from the body. */
 abstract class CloudDialect implements Dialect {

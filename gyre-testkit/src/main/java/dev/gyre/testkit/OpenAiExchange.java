@@ -1,14 +1,15 @@
 package dev.gyre.testkit;
 
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.SequencedMap;
-import java.util.Set;
 import static dev.gyre.testkit.BrokenRule.require;
 import static dev.gyre.testkit.Wire.object;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What requests to Chat Completions and to Responses have in common. No prompt cache is simulated for them. */
 abstract class OpenAiExchange implements Dialect.Exchange {
@@ -28,7 +29,15 @@ abstract class OpenAiExchange implements Dialect.Exchange {
     }
 
     static JsonNode errorBody(Answer.Failure failure) {
-        return object("error", object("message", failure.message(), "type", failure.type(), "code", failure.code().isEmpty() ? null : failure.code()));
+        return object(
+                "error",
+                object(
+                        "message",
+                        failure.message(),
+                        "type",
+                        failure.type(),
+                        "code",
+                        failure.code().isEmpty() ? null : failure.code()));
     }
 
     /** Returns an opaque proof of some text, which a later request can be checked against. */
@@ -43,13 +52,18 @@ abstract class OpenAiExchange implements Dialect.Exchange {
 
     @Override
     public List<String> toolNames() {
-        return body.path("tools").valueStream().filter(tool -> Wire.type(tool).equals("function"))
-                .map(tool -> Wire.text(tool.has("function") ? tool.path("function") : tool, "name")).toList();
+        return body.path("tools")
+                .valueStream()
+                .filter(tool -> Wire.type(tool).equals("function"))
+                .map(tool -> Wire.text(tool.has("function") ? tool.path("function") : tool, "name"))
+                .toList();
     }
 
     @Override
     public String lastUserText() {
-        return history.isEmpty() || !Wire.text(history.getLast(), "role").equals("user") ? "" : Wire.textOf(history.getLast().path("content"));
+        return history.isEmpty() || !Wire.text(history.getLast(), "role").equals("user")
+                ? ""
+                : Wire.textOf(history.getLast().path("content"));
     }
 
     /** These APIs have no flag for an error, so a result counts as one if its text starts with "Error". */
@@ -58,7 +72,9 @@ abstract class OpenAiExchange implements Dialect.Exchange {
         for (JsonNode item : history) {
             if (item.has(idField) && item.has(contentField)) {
                 String text = Wire.textOf(item.path(contentField));
-                results.put(Wire.text(item, idField), new ToolResult(text, text.startsWith("Error"), item.path(contentField)));
+                results.put(
+                        Wire.text(item, idField),
+                        new ToolResult(text, text.startsWith("Error"), item.path(contentField)));
             }
         }
         return results;
@@ -77,8 +93,15 @@ abstract class OpenAiExchange implements Dialect.Exchange {
     }
 
     final void openCall(String id, JsonNode function) {
-        require(!id.isEmpty() && id.length() <= 40 && calls.add(id), "", "a call's id must be unique, of 1 to 40 characters: " + id);
-        require(function.path("arguments").isString() && !Wire.text(function, "name").isEmpty(), "", "a call needs a name, and arguments as a string");
+        require(
+                !id.isEmpty() && id.length() <= 40 && calls.add(id),
+                "",
+                "a call's id must be unique, of 1 to 40 characters: " + id);
+        require(
+                function.path("arguments").isString()
+                        && !Wire.text(function, "name").isEmpty(),
+                "",
+                "a call needs a name, and arguments as a string");
         openCalls.add(id);
     }
 
@@ -96,8 +119,15 @@ abstract class OpenAiExchange implements Dialect.Exchange {
         int read = scripted.path("cache_read_input_tokens").asInt(0);
         int written = scripted.path("cache_creation_input_tokens").asInt(0);
         int prompt = scripted.path("input_tokens").asInt(tokens().total()) + read + written;
-        ObjectNode usage = object(input, prompt, output, answer.outputTokens(), "total_tokens", prompt + answer.outputTokens(),
-                input + "_details", object("cached_tokens", read, "cache_write_tokens", written));
+        ObjectNode usage = object(
+                input,
+                prompt,
+                output,
+                answer.outputTokens(),
+                "total_tokens",
+                prompt + answer.outputTokens(),
+                input + "_details",
+                object("cached_tokens", read, "cache_write_tokens", written));
         return scripted.has("cost") ? usage.set("cost", scripted.path("cost")) : usage;
     }
 }

@@ -1,14 +1,15 @@
 package dev.gyre.testkit;
 
-import java.util.ArrayList;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.SequencedMap;
-import java.util.Set;
 import static dev.gyre.testkit.BrokenRule.require;
 import static dev.gyre.testkit.Wire.object;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** OpenAI's Responses API, for clients that keep no state on the server. */
 final class ResponsesDialect implements Dialect {
@@ -35,12 +36,19 @@ final class ResponsesDialect implements Dialect {
 
     @Override
     public Answer overflow(int tokens, int window) {
-        return Answer.error(400, "invalid_request_error", "Your input exceeds the context window of this model.", "context_length_exceeded");
+        return Answer.error(
+                400,
+                "invalid_request_error",
+                "Your input exceeds the context window of this model.",
+                "context_length_exceeded");
     }
 
     @Override
     public Frame.Event overload() {
-        return Frame.Event.typed(object("type", "response.failed", "response",
+        return Frame.Event.typed(object(
+                "type",
+                "response.failed",
+                "response",
                 object("status", "failed", "error", object("code", "server_is_overloaded", "message", "Overloaded"))));
     }
 
@@ -54,14 +62,22 @@ final class ResponsesDialect implements Dialect {
         @Override
         public void check() {
             checkCommonRules(true);
-            require(body.path("max_output_tokens").asInt(16) >= 16 && !body.has("max_tokens"), "max_output_tokens", "must be at least 16");
+            require(
+                    body.path("max_output_tokens").asInt(16) >= 16 && !body.has("max_tokens"),
+                    "max_output_tokens",
+                    "must be at least 16");
             for (JsonNode item : history) {
                 switch (Wire.type(item)) {
                     case "function_call" -> openCall(Wire.text(item, "call_id"), item);
                     case "function_call_output" -> answerCall(Wire.text(item, "call_id"));
-                    case "reasoning" -> require(Wire.text(item, "encrypted_content").equals(seal(Wire.textOf(item.path("summary")))), "input", "The encrypted content could not be verified.");
+                    case "reasoning" ->
+                        require(
+                                Wire.text(item, "encrypted_content").equals(seal(Wire.textOf(item.path("summary")))),
+                                "input",
+                                "The encrypted content could not be verified.");
                     case "message", "" -> checkMessage(item);
-                    default -> require(Wire.type(item).endsWith("_call"), "input", "unknown type of item: " + Wire.type(item));
+                    default ->
+                        require(Wire.type(item).endsWith("_call"), "input", "unknown type of item: " + Wire.type(item));
                 }
             }
             requireNoOpenCalls();
@@ -73,7 +89,12 @@ final class ResponsesDialect implements Dialect {
             if (!assistant) {
                 requireNoOpenCalls();
             }
-            require(message.path("content").valueStream().allMatch(part -> Wire.type(part).startsWith(assistant ? "output_" : "input_")), "input", "a part does not suit its role");
+            require(
+                    message.path("content")
+                            .valueStream()
+                            .allMatch(part -> Wire.type(part).startsWith(assistant ? "output_" : "input_")),
+                    "input",
+                    "a part does not suit its role");
         }
 
         @Override
@@ -104,7 +125,9 @@ final class ResponsesDialect implements Dialect {
 
         private static void stream(Part part, int index, Answer answer, List<Frame> frames) {
             ObjectNode item = item(part, answer);
-            frames.add(event("output_item.added", object("output_index", index, "item", item.deepCopy().retain("type", "role", "call_id", "name"))));
+            frames.add(event(
+                    "output_item.added",
+                    object("output_index", index, "item", item.deepCopy().retain("type", "role", "call_id", "name"))));
             Map.Entry<String, String> streamed = switch (part) {
                 case Part.Text(String text) -> Map.entry("output_text", text);
                 case Part.Thinking(String text) -> Map.entry("reasoning_summary_text", text);
@@ -119,20 +142,57 @@ final class ResponsesDialect implements Dialect {
 
         @Override
         public JsonNode whole(Answer answer) {
-            String cut = Map.of("max_tokens", "max_output_tokens", "refusal", "content_filter").get(answer.stopReason());
-            return object("id", id, "status", cut == null ? "completed" : "incomplete", "error", null,
-                    "incomplete_details", cut == null ? null : object("reason", cut),
-                    "output", answer.parts().stream().filter(part -> !(part instanceof Part.Wait)).map(part -> item(part, answer)).toList(),
-                    "usage", usage(answer, "input_tokens", "output_tokens"));
+            String cut = Map.of("max_tokens", "max_output_tokens", "refusal", "content_filter")
+                    .get(answer.stopReason());
+            return object(
+                    "id",
+                    id,
+                    "status",
+                    cut == null ? "completed" : "incomplete",
+                    "error",
+                    null,
+                    "incomplete_details",
+                    cut == null ? null : object("reason", cut),
+                    "output",
+                    answer.parts().stream()
+                            .filter(part -> !(part instanceof Part.Wait))
+                            .map(part -> item(part, answer))
+                            .toList(),
+                    "usage",
+                    usage(answer, "input_tokens", "output_tokens"));
         }
 
         private static ObjectNode item(Part part, Answer answer) {
             return switch (part) {
-                case Part.Text(String text) -> object("type", "message", "role", "assistant", "phase", answer.calls().findAny().isPresent() ? "commentary" : "final_answer",
-                        "content", List.of(object("type", "output_text", "text", text)));
-                case Part.Call call -> object("type", "function_call", "call_id", call.id(), "name", call.tool(), "arguments", call.input());
+                case Part.Text(String text) ->
+                    object(
+                            "type",
+                            "message",
+                            "role",
+                            "assistant",
+                            "phase",
+                            answer.calls().findAny().isPresent() ? "commentary" : "final_answer",
+                            "content",
+                            List.of(object("type", "output_text", "text", text)));
+                case Part.Call call ->
+                    object(
+                            "type",
+                            "function_call",
+                            "call_id",
+                            call.id(),
+                            "name",
+                            call.tool(),
+                            "arguments",
+                            call.input());
                 case Part.Verbatim(JsonNode block) -> (ObjectNode) block;
-                case Part.Thinking(String text) -> object("type", "reasoning", "encrypted_content", seal(text), "summary", List.of(object("type", "summary_text", "text", text)));
+                case Part.Thinking(String text) ->
+                    object(
+                            "type",
+                            "reasoning",
+                            "encrypted_content",
+                            seal(text),
+                            "summary",
+                            List.of(object("type", "summary_text", "text", text)));
                 default -> object("type", "reasoning", "encrypted_content", seal(""), "summary", List.of());
             };
         }

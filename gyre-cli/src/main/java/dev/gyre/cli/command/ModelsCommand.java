@@ -1,33 +1,36 @@
 package dev.gyre.cli.command;
 
-import java.util.concurrent.Callable;
-import java.time.Clock;
-import java.util.Collections;
-import dev.gyre.cli.io.ControlCharacters;
-import java.util.EnumSet;
 import dev.gyre.Gyre;
+import dev.gyre.cli.io.ControlCharacters;
 import dev.gyre.cli.io.Invocation;
-import dev.gyre.internal.support.Json;
-import java.util.List;
-import java.util.Locale;
-import dev.gyre.model.ModelInfo;
+import dev.gyre.cost.Prices;
 import dev.gyre.internal.model.ModelSettings;
 import dev.gyre.internal.model.Models;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.cost.Prices;
-import java.io.PrintStream;
-import dev.gyre.permission.SettingSource;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
-import java.util.stream.Stream;
+import dev.gyre.internal.support.Json;
+import dev.gyre.model.ModelInfo;
+import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Lists the models of the catalogue, the user's own among them. */
-@Command(name = "models", description = "List the known models, with their windows and prices.", mixinStandardHelpOptions = true)
+@Command(
+        name = "models",
+        description = "List the known models, with their windows and prices.",
+        mixinStandardHelpOptions = true)
 public final class ModelsCommand implements Callable<Integer> {
     private final Invocation invocation;
 
@@ -51,26 +54,42 @@ public final class ModelsCommand implements Callable<Integer> {
     }
 
     private List<ModelInfo> catalogue() {
-        try (Gyre gyre = invocation.gyre(); Models models = new Models()) {
-            Workspace workspace = new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
-            Settings settings = Settings.load(workspace, new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
-            return models.catalogue(workspace, new ModelSettings(settings.merged().path("models"), null));
+        try (Gyre gyre = invocation.gyre();
+                Models models = new Models()) {
+            Workspace workspace =
+                    new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
+            Settings settings = Settings.load(
+                    workspace,
+                    new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
+            return models.catalogue(
+                    workspace, new ModelSettings(settings.merged().path("models"), null));
         }
     }
 
     private void printTable(List<ModelInfo> catalogue) {
-        int width = catalogue.stream().mapToInt(model -> model.name().length()).max().orElse(1);
+        int width = catalogue.stream()
+                .mapToInt(model -> model.name().length())
+                .max()
+                .orElse(1);
         String row = "%-" + width + "s %10s %8s %8s %8s %8s %8s%n";
         PrintStream out = invocation.out();
         out.printf(row, "MODEL", "WINDOW", "OUTPUT", "$ IN", "$ OUT", "$ READ", "$ WRITE");
         for (ModelInfo model : catalogue) {
-            out.printf(row, cells(ControlCharacters.shown(model.name()), tokens(model.window()), tokens(model.maxOutput()), model.prices()));
+            out.printf(
+                    row,
+                    cells(
+                            ControlCharacters.shown(model.name()),
+                            tokens(model.window()),
+                            tokens(model.maxOutput()),
+                            model.prices()));
             for (Prices.Tier tier = tierOf(model.prices()); tier != null; tier = tierOf(tier.prices())) {
                 out.printf(row, cells("  above " + tokens(tier.above()), "", "", tier.prices()));
             }
         }
         out.println();
-        out.println("Prices are dollars per million tokens; READ and WRITE are the prompt cache's. The default model is " + Models.DEFAULT_MODEL + ".");
+        out.println(
+                "Prices are dollars per million tokens; READ and WRITE are the prompt cache's. The default model is "
+                        + Models.DEFAULT_MODEL + ".");
         out.println("Models that are not listed work too, as PROVIDER/NAME. Their cost is shown as unknown.");
     }
 
@@ -81,7 +100,8 @@ public final class ModelsCommand implements Callable<Integer> {
     private static Object[] cells(String name, String window, String output, @Nullable Prices prices) {
         Stream<String> dollars = prices == null
                 ? Collections.nCopies(4, "unknown").stream()
-                : Stream.of(prices.input(), prices.output(), prices.cacheRead(), prices.cacheWrite5m()).map(price -> price.stripTrailingZeros().toPlainString());
+                : Stream.of(prices.input(), prices.output(), prices.cacheRead(), prices.cacheWrite5m())
+                        .map(price -> price.stripTrailingZeros().toPlainString());
         return Stream.concat(Stream.of(name, window, output), dollars).toArray();
     }
 
@@ -90,14 +110,23 @@ public final class ModelsCommand implements Callable<Integer> {
     }
 
     private static ObjectNode toJson(ModelInfo model) {
-        return Json.object().put("name", model.name()).put("window", model.window()).put("maxOutput", model.maxOutput())
+        return Json.object()
+                .put("name", model.name())
+                .put("window", model.window())
+                .put("maxOutput", model.maxOutput())
                 .set("prices", model.prices() == null ? null : toJson(model.prices()));
     }
 
     private static ObjectNode toJson(Prices prices) {
-        ObjectNode json = Json.object().put("input", prices.input()).put("output", prices.output()).put("cacheRead", prices.cacheRead())
-                .put("cacheWrite", prices.cacheWrite5m()).put("cacheWrite1h", prices.cacheWrite1h());
+        ObjectNode json = Json.object()
+                .put("input", prices.input())
+                .put("output", prices.output())
+                .put("cacheRead", prices.cacheRead())
+                .put("cacheWrite", prices.cacheWrite5m())
+                .put("cacheWrite1h", prices.cacheWrite1h());
         Prices.Tier tier = prices.longPrompt();
-        return tier == null ? json : json.set("longPrompt", toJson(tier.prices()).put("above", tier.above()));
+        return tier == null
+                ? json
+                : json.set("longPrompt", toJson(tier.prices()).put("above", tier.above()));
     }
 }

@@ -1,12 +1,13 @@
 package dev.gyre.cli.command;
 
-import dev.gyre.cli.testing.Cli;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.support.Json;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gyre.cli.testing.Cli;
+import dev.gyre.internal.support.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ModelsCommandTest {
     @RegisterExtension
@@ -28,10 +29,12 @@ class ModelsCommandTest {
     @Test
     void showsAUsersModelWithAnUnknownPriceRatherThanZero() throws IOException {
         Files.createDirectories(cli.home().resolve(".gyre"));
-        Files.writeString(cli.home().resolve(".gyre/settings.json"), "{\"models\": {\"compat/mine\": {\"window\": 8000}}}");
+        Files.writeString(
+                cli.home().resolve(".gyre/settings.json"), "{\"models\": {\"compat/mine\": {\"window\": 8000}}}");
 
         assertThat(cli.run("models").out()).containsPattern("compat/mine +8,000 +2,000 +unknown");
         assertThat(cli.run("models", "--json").result())
-                .isEqualTo(Json.parse("{\"name\": \"compat/mine\", \"window\": 8000, \"maxOutput\": 2000, \"prices\": null}"));
+                .isEqualTo(Json.parse(
+                        "{\"name\": \"compat/mine\", \"window\": 8000, \"maxOutput\": 2000, \"prices\": null}"));
     }
 }

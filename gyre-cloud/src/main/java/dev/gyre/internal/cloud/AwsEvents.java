@@ -1,25 +1,25 @@
 package dev.gyre.internal.cloud;
 
-import java.util.ArrayDeque;
-import java.util.Base64;
 import dev.gyre.internal.model.wire.EventSource;
 import dev.gyre.internal.model.wire.Failures;
+import dev.gyre.internal.support.Json;
+import dev.gyre.model.ModelException;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.Base64;
 import java.util.Map;
-import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.eventstream.HeaderValue;
-import software.amazon.awssdk.eventstream.MessageDecoder;
 import software.amazon.awssdk.eventstream.Message;
+import software.amazon.awssdk.eventstream.MessageDecoder;
+import tools.jackson.databind.JsonNode;
 
 /** Unwraps the events of the Messages API from Bedrock's binary stream. */
 final class AwsEvents implements EventSource {
-    private static final Map<String, Integer> STATUS_OF_EXCEPTION = Map.of(
-            "validationException", 400, "throttlingException", 429, "serviceUnavailableException", 503);
+    private static final Map<String, Integer> STATUS_OF_EXCEPTION =
+            Map.of("validationException", 400, "throttlingException", 429, "serviceUnavailableException", 503);
 
     private final InputStream in;
     private final byte[] buffer = new byte[8192];

@@ -1,20 +1,21 @@
 package dev.gyre.internal.cloud;
 
-import java.net.URLEncoder;
-import java.math.BigDecimal;
-import dev.gyre.internal.model.wire.Endpoint;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.model.wire.Headers;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.internal.model.http.Request;
+import dev.gyre.internal.model.wire.Endpoint;
+import dev.gyre.internal.model.wire.Headers;
 import dev.gyre.internal.support.Texts;
-import java.net.URI;
 import dev.gyre.workspace.Workspace;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A cloud's addresses for one model, with credentials that are looked up at the first request and after a refusal. */
 class CloudEndpoint implements Endpoint {
@@ -64,7 +65,10 @@ class CloudEndpoint implements Endpoint {
     }
 
     static boolean isTrue(Workspace workspace, String variable) {
-        return workspace.variable(variable).filter(value -> value.equalsIgnoreCase("true") || value.equals("1")).isPresent();
+        return workspace
+                .variable(variable)
+                .filter(value -> value.equalsIgnoreCase("true") || value.equals("1"))
+                .isPresent();
     }
 
     @Override

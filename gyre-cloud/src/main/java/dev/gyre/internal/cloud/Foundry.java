@@ -1,19 +1,20 @@
 package dev.gyre.internal.cloud;
 
-import java.math.BigDecimal;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.model.anthropic.Hosting;
-import java.io.IOException;
 import dev.gyre.internal.model.anthropic.Platform;
 import dev.gyre.internal.model.catalogue.Provider;
-import java.util.Set;
 import dev.gyre.workspace.Workspace;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Set;
 
 /** Microsoft Foundry, where a model's id is the name of its deployment. */
 public final class Foundry implements Platform {
     private static final String KEY = "ANTHROPIC_FOUNDRY_API_KEY";
     private static final String TOKEN = "ANTHROPIC_FOUNDRY_AUTH_TOKEN";
-    private static final String ADVICE = "Set " + KEY + " or " + TOKEN + ", or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET.";
+    private static final String ADVICE =
+            "Set " + KEY + " or " + TOKEN + ", or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET.";
 
     @Override
     public String name() {
@@ -23,8 +24,11 @@ public final class Foundry implements Platform {
     @Override
     public Hosting host(String modelId, Workspace workspace) {
         String messages = Provider.addressIn(workspace, "ANTHROPIC_FOUNDRY_BASE_URL")
-                .or(() -> CloudEndpoint.label(workspace, "ANTHROPIC_FOUNDRY_RESOURCE").map(resource -> "https://" + resource + ".services.ai.azure.com/anthropic"))
-                .orElseThrow(() -> new GyreException("Set ANTHROPIC_FOUNDRY_RESOURCE to the name of your resource, to use a foundry/ model."))
+                        .or(() -> CloudEndpoint.label(workspace, "ANTHROPIC_FOUNDRY_RESOURCE")
+                                .map(resource -> "https://" + resource + ".services.ai.azure.com/anthropic"))
+                        .orElseThrow(
+                                () -> new GyreException(
+                                        "Set ANTHROPIC_FOUNDRY_RESOURCE to the name of your resource, to use a foundry/ model."))
                 + "/v1/messages";
         return new Hosting(
                 new CloudEndpoint(workspace, messages, messages, () -> logIn(workspace), ADVICE),

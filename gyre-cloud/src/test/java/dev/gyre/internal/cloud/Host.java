@@ -1,23 +1,23 @@
 package dev.gyre.internal.cloud;
 
+import dev.gyre.internal.model.ModelSettings;
+import dev.gyre.internal.model.Models;
+import dev.gyre.message.Message;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.model.Model;
+import dev.gyre.model.ModelException;
+import dev.gyre.model.ModelOptions;
+import dev.gyre.model.ModelRequest;
+import dev.gyre.model.Reply;
+import dev.gyre.model.Thinking;
+import dev.gyre.testkit.ScriptedModel;
+import dev.gyre.workspace.Workspace;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.model.Model;
-import dev.gyre.model.ModelException;
-import dev.gyre.model.ModelOptions;
-import dev.gyre.model.ModelRequest;
-import dev.gyre.internal.model.ModelSettings;
-import dev.gyre.internal.model.Models;
-import java.nio.file.Path;
-import dev.gyre.model.Reply;
-import dev.gyre.testkit.ScriptedModel;
-import dev.gyre.model.Thinking;
-import dev.gyre.message.ToolSpec;
-import dev.gyre.workspace.Workspace;
 
 /** A scripted server, a temporary home, and the variables that point every provider at that server. */
 final class Host implements AutoCloseable {
@@ -34,7 +34,8 @@ final class Host implements AutoCloseable {
 
     /** Opens a model. The name {@code vllm/…} stands for a {@code compat/} model on the imitation of vLLM. */
     Model open(String name) {
-        return models.open(select(name), new Workspace(folder, environment, folder, Clock.systemUTC()), ModelSettings.NONE);
+        return models.open(
+                select(name), new Workspace(folder, environment, folder, Clock.systemUTC()), ModelSettings.NONE);
     }
 
     String select(String name) {
@@ -45,8 +46,19 @@ final class Host implements AutoCloseable {
     }
 
     static ModelRequest request(boolean stream, Message... history) {
-        ToolSpec look = ToolSpec.of("Look", "Looks.", "{\"type\": \"object\", \"properties\": {\"at\": {\"type\": \"string\"}}}");
-        ModelOptions options = new ModelOptions(Thinking.ADAPTIVE, null, stream, ModelOptions.Caching.FIVE_MINUTES, Duration.ofSeconds(20), List.of(), null, false, null, false);
+        ToolSpec look = ToolSpec.of(
+                "Look", "Looks.", "{\"type\": \"object\", \"properties\": {\"at\": {\"type\": \"string\"}}}");
+        ModelOptions options = new ModelOptions(
+                Thinking.ADAPTIVE,
+                null,
+                stream,
+                ModelOptions.Caching.FIVE_MINUTES,
+                Duration.ofSeconds(20),
+                List.of(),
+                null,
+                false,
+                null,
+                false);
         return new ModelRequest(List.of("Be brief."), List.of(look), List.of(history), 2000, options);
     }
 

@@ -1,8 +1,8 @@
 package dev.gyre.internal.model;
 
 import java.util.concurrent.Callable;
-import tools.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /**

@@ -1,36 +1,34 @@
 package dev.gyre.internal.model;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.model.anthropic.Hosting;
+import dev.gyre.internal.model.anthropic.MessagesApi;
+import dev.gyre.internal.model.anthropic.Platform;
+import dev.gyre.internal.model.catalogue.Catalogue;
+import dev.gyre.internal.model.catalogue.ModelName;
+import dev.gyre.internal.model.catalogue.Provider;
+import dev.gyre.internal.model.catalogue.Provider.Quirk;
+import dev.gyre.internal.model.catalogue.Traits;
+import dev.gyre.internal.model.http.Http;
+import dev.gyre.internal.model.http.Network;
 import dev.gyre.internal.model.openai.ChatApi;
 import dev.gyre.internal.model.openai.ResponsesApi;
 import dev.gyre.internal.model.openai.Target;
-import dev.gyre.internal.model.catalogue.Catalogue;
-import java.util.Collections;
 import dev.gyre.internal.model.wire.Endpoint;
-import dev.gyre.error.GyreException;
-import dev.gyre.internal.model.anthropic.Hosting;
-import dev.gyre.internal.model.http.Http;
 import dev.gyre.internal.model.wire.HttpModel;
 import dev.gyre.internal.model.wire.KeyedEndpoint;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import dev.gyre.internal.model.anthropic.MessagesApi;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelInfo;
-import dev.gyre.internal.model.catalogue.ModelName;
-import dev.gyre.internal.model.http.Network;
-import dev.gyre.internal.model.anthropic.Platform;
-import dev.gyre.internal.model.catalogue.Provider;
-import java.util.ServiceLoader;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.gyre.internal.model.catalogue.Traits;
-import java.util.TreeSet;
-import java.net.URI;
 import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-import dev.gyre.internal.model.catalogue.Provider.Quirk;
+import java.lang.System.Logger.Level;
+import java.net.URI;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Opens models by name. It is thread-safe, and holds the connections that all conversations share. */
 public final class Models implements AutoCloseable {
@@ -43,12 +41,11 @@ public final class Models implements AutoCloseable {
 
     private final Http http = new Http();
 
-    
-
     /** Returns a model for one conversation, without using the network. Throws a {@code GyreException} for a bad name. */
     public Model open(String nameOrAlias, Workspace workspace, ModelSettings settings) {
         Catalogue catalogue = new Catalogue(settings.models(), workspace);
-        boolean usual = nameOrAlias.equalsIgnoreCase("default") && !settings.models().has(nameOrAlias);
+        boolean usual =
+                nameOrAlias.equalsIgnoreCase("default") && !settings.models().has(nameOrAlias);
         ModelName name = catalogue.resolve(usual ? DEFAULT_MODEL : nameOrAlias);
         Provider provider = Provider.named(name.provider());
         if (provider == null) {
@@ -58,7 +55,11 @@ public final class Models implements AutoCloseable {
         if (provider.dialect() == Provider.Dialect.MESSAGES) {
             Hosting hosting = Hosting.direct(workspace, settings.apiKeyHelper());
             boolean local = workspace.variable(provider.addressVariable()).isPresent();
-            return new HttpModel(http, Network.of(workspace), hosting.endpoint(), new MessagesApi(name, traits, hosting, catalogue),
+            return new HttpModel(
+                    http,
+                    Network.of(workspace),
+                    hosting.endpoint(),
+                    new MessagesApi(name, traits, hosting, catalogue),
                     info(name, traits, provider, hosting.endpoint(), workspace, local));
         }
         return inOpenAiStyle(name, traits, provider, workspace);
@@ -66,17 +67,28 @@ public final class Models implements AutoCloseable {
 
     private Model inOpenAiStyle(ModelName name, Traits traits, Provider provider, Workspace workspace) {
         Target target = new Target(provider, name, traits);
-boolean chat = provider.dialect() == Provider.Dialect.CHAT_COMPLETIONS;
-Endpoint endpoint = new KeyedEndpoint(provider, workspace, chat ? "/chat/completions" : "/responses", null);
-boolean truncates = provider.has(Quirk.TRUNCATES_SILENTLY);
-Model model = new HttpModel(http, Network.of(workspace), endpoint, chat ? new ChatApi(target) : new ResponsesApi(target),
-   info(name, traits, provider, endpoint, workspace, truncates || provider.has(Quirk.LISTS_WINDOW)));
-return truncates ? new TruncationGuard(model) : model;
+        boolean chat = provider.dialect() == Provider.Dialect.CHAT_COMPLETIONS;
+        Endpoint endpoint = new KeyedEndpoint(provider, workspace, chat ? "/chat/completions" : "/responses", null);
+        boolean truncates = provider.has(Quirk.TRUNCATES_SILENTLY);
+        Model model = new HttpModel(
+                http,
+                Network.of(workspace),
+                endpoint,
+                chat ? new ChatApi(target) : new ResponsesApi(target),
+                info(name, traits, provider, endpoint, workspace, truncates || provider.has(Quirk.LISTS_WINDOW)));
+        return truncates ? new TruncationGuard(model) : model;
     }
 
-    private Supplier<ModelInfo> info(ModelName name, Traits traits, Provider provider, Endpoint endpoint, Workspace workspace, boolean mayAsk) {
+    private Supplier<ModelInfo> info(
+            ModelName name, Traits traits, Provider provider, Endpoint endpoint, Workspace workspace, boolean mayAsk) {
         if (mayAsk && traits.window() == 0) {
-            return new WindowProbe(http, workspace, provider, endpoint, name.id(), window -> traits.describe(name, provider.name(), window));
+            return new WindowProbe(
+                    http,
+                    workspace,
+                    provider,
+                    endpoint,
+                    name.id(),
+                    window -> traits.describe(name, provider.name(), window));
         }
         ModelInfo info = describe(name, traits);
         return () -> info;
@@ -84,13 +96,26 @@ return truncates ? new TruncationGuard(model) : model;
 
     private Model inCloud(ModelName asked, Workspace workspace, Catalogue catalogue) {
         Platform platform = platform(asked);
-        String id = asked.id().contains("/") ? asked.id() : catalogue.resolve(asked.id()).id();
+        String id = asked.id().contains("/")
+                ? asked.id()
+                : catalogue.resolve(asked.id()).id();
         ModelName name = new ModelName(platform.name(), platform.modelId(id));
         Traits traits = catalogue.traits(name);
         Hosting hosting = platform.host(name.id(), workspace);
         ModelInfo listed = describe(name, traits);
-        ModelInfo info = new ModelInfo(listed.name(), listed.provider(), listed.window(), listed.maxOutput(), hosting.price(listed.prices()), listed.defersTools());
-        return new HttpModel(http, Network.of(workspace), hosting.endpoint(), new MessagesApi(name, traits, hosting, catalogue), () -> info);
+        ModelInfo info = new ModelInfo(
+                listed.name(),
+                listed.provider(),
+                listed.window(),
+                listed.maxOutput(),
+                hosting.price(listed.prices()),
+                listed.defersTools());
+        return new HttpModel(
+                http,
+                Network.of(workspace),
+                hosting.endpoint(),
+                new MessagesApi(name, traits, hosting, catalogue),
+                () -> info);
     }
 
     private static Platform platform(ModelName name) {
@@ -102,8 +127,10 @@ return truncates ? new TruncationGuard(model) : model;
         if (CLOUDS.contains(name.provider())) {
             throw new GyreException("The model " + name + " needs the module dev.gyre:gyre-cloud on the class path.");
         }
-        String known = Stream.concat(Provider.ALL.stream().map(Provider::name), CLOUDS.stream()).collect(joining(", "));
-        throw new GyreException("Unknown provider '" + name.provider() + "' in the model '" + name + "'. Use one of: " + known + ".");
+        String known = Stream.concat(Provider.ALL.stream().map(Provider::name), CLOUDS.stream())
+                .collect(joining(", "));
+        throw new GyreException(
+                "Unknown provider '" + name.provider() + "' in the model '" + name + "'. Use one of: " + known + ".");
     }
 
     private static ModelInfo describe(ModelName name, Traits traits) {
@@ -115,7 +142,9 @@ return truncates ? new TruncationGuard(model) : model;
     /** Lists the models that have an entry, without using the network. */
     public List<ModelInfo> catalogue(Workspace workspace, ModelSettings settings) {
         Catalogue catalogue = new Catalogue(settings.models(), workspace);
-        return catalogue.names().stream().map(name -> describe(name, catalogue.traits(name))).toList();
+        return catalogue.names().stream()
+                .map(name -> describe(name, catalogue.traits(name)))
+                .toList();
     }
 
     /** Does ahead of time the loading that a first request would wait for. It connects to nothing and never fails. */

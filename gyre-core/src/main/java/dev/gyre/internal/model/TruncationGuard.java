@@ -1,14 +1,14 @@
 package dev.gyre.internal.model;
 
-import dev.gyre.message.Block;
+import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.internal.support.Json;
-import java.util.List;
+import dev.gyre.message.Block;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.model.ModelRequest;
-import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.model.Reply;
+import java.util.List;
 
 /**
  * Stands before a server that drops old messages without a word when a prompt does not fit, and turns that into the
@@ -49,7 +49,9 @@ final class TruncationGuard implements Model {
         }
         // Output that passed the window's end would push the start of the prompt out.
         int maxTokens = (int) Math.min(request.maxTokens(), window - prompt);
-        Reply reply = model.send(new ModelRequest(request.system(), request.tools(), request.messages(), maxTokens, request.options()), listener);
+        Reply reply = model.send(
+                new ModelRequest(request.system(), request.tools(), request.messages(), maxTokens, request.options()),
+                listener);
         long counted = reply.usage().prompt();
         if (counted > 0 && counted < estimate / 3 && estimate > window / 2) {
             throw tooLong(0, window).withCharges(reply.charges());
@@ -61,13 +63,18 @@ final class TruncationGuard implements Model {
     private ModelException tooLong(long prompt, int window) {
         String message = "The prompt does not fit the " + window + " tokens that Ollama gives " + info().name()
                 + ". For a larger window, start Ollama with OLLAMA_CONTEXT_LENGTH set.";
-        return new ModelException(ModelException.Kind.PROMPT_TOO_LONG, message).withOverflow(new ModelException.Overflow(prompt, window));
+        return new ModelException(ModelException.Kind.PROMPT_TOO_LONG, message)
+                .withOverflow(new ModelException.Overflow(prompt, window));
     }
 
     private static long estimate(ModelRequest request) {
         return request.system().stream().mapToLong(TruncationGuard::tokens).sum()
-                + request.tools().stream().mapToLong(tool -> tokens(tool.name() + tool.description() + Json.write(tool.inputSchema()))).sum()
-                + request.messages().stream().mapToLong(message -> tokens(message.content())).sum();
+                + request.tools().stream()
+                        .mapToLong(tool -> tokens(tool.name() + tool.description() + Json.write(tool.inputSchema())))
+                        .sum()
+                + request.messages().stream()
+                        .mapToLong(message -> tokens(message.content()))
+                        .sum();
     }
 
     private static long tokens(List<Block> blocks) {

@@ -1,29 +1,30 @@
 package dev.gyre.internal.model;
 
-import dev.gyre.message.Block;
-import java.util.concurrent.Callable;
-import java.time.Clock;
-import java.time.Duration;
-import dev.gyre.model.Effort;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.ToolSpec;
+import dev.gyre.model.Effort;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.ModelRequest;
-import java.nio.file.Path;
 import dev.gyre.model.Reply;
-import dev.gyre.message.Role;
-import dev.gyre.testkit.ScriptedModel;
 import dev.gyre.model.Thinking;
-import dev.gyre.message.ToolSpec;
+import dev.gyre.testkit.ScriptedModel;
 import dev.gyre.workspace.Workspace;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import tools.jackson.databind.JsonNode;
 
 /** Opens models against a scripted server, and builds requests to them. */
 final class Caller implements AutoCloseable {
@@ -56,8 +57,13 @@ final class Caller implements AutoCloseable {
     }
 
     ModelRequest request(List<Message> history) {
-        return new ModelRequest(system, tools, List.copyOf(history), 2000,
-                new ModelOptions(thinking, effort, true, caching, idleLimit, List.of(), taskBudget, fast, advisor, webSearch));
+        return new ModelRequest(
+                system,
+                tools,
+                List.copyOf(history),
+                2000,
+                new ModelOptions(
+                        thinking, effort, true, caching, idleLimit, List.of(), taskBudget, fast, advisor, webSearch));
     }
 
     Reply send(Model model, List<Message> history) throws ModelException {
@@ -81,8 +87,13 @@ final class Caller implements AutoCloseable {
     }
 
     static Message results(Reply reply, Block content) {
-        return new Message(Ids.next(), Role.USER, assistant(reply).blocks(Block.ToolCall.class).stream()
-                .<Block>map(call -> new Block.ToolResult(call.id(), List.of(content), false)).toList(), false);
+        return new Message(
+                Ids.next(),
+                Role.USER,
+                assistant(reply).blocks(Block.ToolCall.class).stream()
+                        .<Block>map(call -> new Block.ToolResult(call.id(), List.of(content), false))
+                        .toList(),
+                false);
     }
 
     @Override

@@ -1,49 +1,54 @@
 package dev.gyre.internal.model;
 
+import static dev.gyre.internal.model.RawServer.readRequest;
+import static dev.gyre.internal.model.RawServer.write;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.internal.model.http.Http;
+import dev.gyre.internal.model.http.Network;
+import dev.gyre.internal.model.http.Request;
+import dev.gyre.message.Message;
+import dev.gyre.model.ModelException;
+import dev.gyre.model.ModelException.Kind;
+import dev.gyre.model.Reply;
 import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.Part;
+import dev.gyre.testkit.ScriptedModel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.concurrent.Callable;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.model.ModelException;
-import dev.gyre.internal.model.http.Network;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.gyre.testkit.Part;
-import java.nio.file.Path;
-import dev.gyre.model.Reply;
-import dev.gyre.testkit.ScriptedModel;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.gyre.internal.model.RawServer.readRequest;
-import static dev.gyre.internal.model.RawServer.write;
-import dev.gyre.model.ModelException.Kind;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.security.KeyStore;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class ConnectionTest {
-    private static final String BEGUN = RawServer.events("{'type':'message_start','message':{'id':'m','usage':{'input_tokens':7}}}");
+    private static final String BEGUN =
+            RawServer.events("{'type':'message_start','message':{'id':'m','usage':{'input_tokens':7}}}");
     private static final String WHOLE = BEGUN + RawServer.events("{'type':'message_stop'}");
 
     @AutoClose
@@ -67,8 +72,25 @@ class ConnectionTest {
     void closesAConnectionThatFallsSilent() throws Exception {
         caller.idleLimit = Duration.ofMillis(300);
         try (RawServer server = serving(sendingOnly(BEGUN))) {
-            assertThat(caller.failure("opus")).hasMessageContaining("silent for 0.3 s").matches(failure -> ((ModelException) failure).retryable());
+            assertThat(caller.failure("opus"))
+                    .hasMessageContaining("silent for 0.3 s")
+                    .matches(ModelException::retryable);
             closed.await();
+        }
+    }
+
+    @Test
+    void givesUpOnAServerThatStopsReading() throws Exception {
+        try (RawServer server = new RawServer(connection -> closed.await());
+                Http http = new Http()) {
+            Request upload = new Request(
+                    URI.create(server.url()),
+                    Map.of(),
+                    Collections.nCopies(32, new byte[1024 * 1024]),
+                    Duration.ofMillis(300));
+
+            assertThatThrownBy(() -> http.send(Network.of(caller.workspace()), upload))
+                    .isInstanceOf(IOException.class);
         }
     }
 
@@ -106,7 +128,8 @@ class ConnectionTest {
         caller.idleLimit = Duration.ofMinutes(1);
 
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<Reply> reply : threads.invokeAll(Collections.<Callable<Reply>>nCopies(1000, () -> caller.greet("opus")))) {
+            for (Future<Reply> reply :
+                    threads.invokeAll(Collections.<Callable<Reply>>nCopies(1000, () -> caller.greet("opus")))) {
                 assertThat(Message.textOf(reply.get().content())).isEqualTo("ok");
             }
         }
@@ -115,10 +138,15 @@ class ConnectionTest {
     @Test
     void tunnelsThroughAProxyWithAPasswordToAServerWithItsOwnAuthority(@TempDir Path folder) throws Exception {
         List<String> seenByProxy = new CopyOnWriteArrayList<>();
-        var listener = selfSigned(folder).getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        var listener =
+                selfSigned(folder).getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress());
         try (RawServer server = new RawServer(listener, RawServer.answering(200, "text/event-stream", WHOLE));
                 RawServer proxy = new RawServer(client -> tunnel(client, server.port(), seenByProxy))) {
-            caller.environment.putAll(Map.of("ANTHROPIC_BASE_URL", "https://model.invalid", "HTTPS_PROXY", "http://me:p%40ss@127.0.0.1:" + proxy.port()));
+            caller.environment.putAll(Map.of(
+                    "ANTHROPIC_BASE_URL",
+                    "https://model.invalid",
+                    "HTTPS_PROXY",
+                    "http://me:p%40ss@127.0.0.1:" + proxy.port()));
             assertThat(caller.failure("opus")).hasMessageContaining("GYRE_CA_CERTS");
 
             caller.environment.put("GYRE_CA_CERTS", folder.resolve("ca.pem").toString());
@@ -126,17 +154,32 @@ class ConnectionTest {
 
             caller.environment.put("ANTHROPIC_BASE_URL", "https://other.invalid");
             assertThat(caller.failure("opus")).hasMessageContaining("not trusted");
-            assertThat(seenByProxy).allMatch(head -> head.startsWith("CONNECT ")).noneMatch(head -> head.contains(ScriptedModel.API_KEY));
+            assertThat(seenByProxy)
+                    .allMatch(head -> head.startsWith("CONNECT "))
+                    .noneMatch(head -> head.contains(ScriptedModel.API_KEY));
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"api.example.com, true", "corp.test, false", "a.corp.test, false", "notcorp.test, true", "10.2.3.4, false", "11.2.3.4, true",
-            "port.test:8443, false", "port.test, true", "localhost:1, false", "127.0.0.1:1, false", "[::1]:1, false"})
+    @CsvSource({
+        "api.example.com, true",
+        "corp.test, false",
+        "a.corp.test, false",
+        "notcorp.test, true",
+        "10.2.3.4, false",
+        "11.2.3.4, true",
+        "port.test:8443, false",
+        "port.test, true",
+        "localhost:1, false",
+        "127.0.0.1:1, false",
+        "[::1]:1, false"
+    })
     void leavesOutTheProxyForListedHostsAndLoopback(String authority, boolean proxied) {
-        caller.environment.putAll(Map.of("https_proxy", "proxy.invalid:3128", "NO_PROXY", ".Corp.test, 10.0.0.0/8,port.test:8443"));
+        caller.environment.putAll(
+                Map.of("https_proxy", "proxy.invalid:3128", "NO_PROXY", ".Corp.test, 10.0.0.0/8,port.test:8443"));
 
-        assertThat(Network.of(caller.workspace()).proxyFor(URI.create("https://" + authority))).isEqualTo(proxied ? URI.create("http://proxy.invalid:3128") : null);
+        assertThat(Network.of(caller.workspace()).proxyFor(URI.create("https://" + authority)))
+                .isEqualTo(proxied ? URI.create("http://proxy.invalid:3128") : null);
     }
 
     private RawServer serving(RawServer.Handler handler) throws IOException {
@@ -161,24 +204,34 @@ class ConnectionTest {
     private static void tunnel(Socket client, int port, List<String> seen) throws IOException {
         seen.add(readRequest(client));
         if (!seen.getLast().contains("Basic " + Base64.getEncoder().encodeToString("me:p@ss".getBytes(UTF_8)))) {
-            write(client, "HTTP/1.1 407 Log in\r\nproxy-authenticate: Basic realm=\"x\"\r\nconnection: close\r\ncontent-length: 0\r\n\r\n");
+            write(
+                    client,
+                    "HTTP/1.1 407 Log in\r\nproxy-authenticate: Basic realm=\"x\"\r\nconnection: close\r\ncontent-length: 0\r\n\r\n");
             return;
         }
         write(client, "HTTP/1.1 200 OK\r\n\r\n");
         try (Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            Thread.startVirtualThread(new FutureTask<>(() -> server.getInputStream().transferTo(client.getOutputStream())));
+            Thread.startVirtualThread(
+                    new FutureTask<>(() -> server.getInputStream().transferTo(client.getOutputStream())));
             client.getInputStream().transferTo(server.getOutputStream());
         }
     }
 
     private static SSLContext selfSigned(Path folder) throws Exception {
-        for (String step : List.of("-genkeypair -keyalg EC -dname CN=test -ext san=dns:model.invalid", "-exportcert -rfc -file ca.pem")) {
+        for (String step : List.of(
+                "-genkeypair -keyalg EC -dname CN=test -ext san=dns:model.invalid", "-exportcert -rfc -file ca.pem")) {
             List<String> command = new ArrayList<>(List.of((step + " -keystore keys -storepass password").split(" ")));
             command.addFirst(System.getProperty("java.home") + "/bin/keytool");
-            assertThat(new ProcessBuilder(command).directory(folder.toFile()).start().waitFor()).isZero();
+            assertThat(new ProcessBuilder(command)
+                            .directory(folder.toFile())
+                            .start()
+                            .waitFor())
+                    .isZero();
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-        keys.init(KeyStore.getInstance(folder.resolve("keys").toFile(), "password".toCharArray()), "password".toCharArray());
+        keys.init(
+                KeyStore.getInstance(folder.resolve("keys").toFile(), "password".toCharArray()),
+                "password".toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys.getKeyManagers(), null, null);
         return context;

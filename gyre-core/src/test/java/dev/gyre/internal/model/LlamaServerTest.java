@@ -1,26 +1,29 @@
 package dev.gyre.internal.model;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gyre.EngineBuilder;
-import dev.gyre.event.Event;
 import dev.gyre.Gyre;
+import dev.gyre.QueryEngine;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.event.Turn;
+import dev.gyre.model.ModelException;
+import dev.gyre.model.StreamEvent;
+import dev.gyre.tool.Tool;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.model.ModelException;
-import java.nio.file.Path;
-import dev.gyre.QueryEngine;
-import dev.gyre.event.Result;
-import dev.gyre.model.StreamEvent;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.gyre.tool.Tool;
-import dev.gyre.event.Turn;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Gyre against a real llama-server with a window of 4,096 tokens. {@code scripts/check-llama-server} runs this. */
 @EnabledIfSystemProperty(named = "gyre.llama", matches = "http://127\\.0\\.0\\.1:\\d+")
@@ -35,7 +38,10 @@ class LlamaServerTest {
 
     private Gyre gyre;
 
-    enum Side { LEFT, RIGHT }
+    enum Side {
+        LEFT,
+        RIGHT
+    }
 
     record Turning(Side side) {}
 
@@ -46,7 +52,17 @@ class LlamaServerTest {
     @BeforeEach
     void start() {
         String url = System.getProperty("gyre.llama");
-        gyre = Gyre.builder().environment(Map.of("HOME", folder.toString(), "OPENAI_BASE_URL", url + "/v1", "ANTHROPIC_BASE_URL", url, "ANTHROPIC_API_KEY", "unused")).build();
+        gyre = Gyre.builder()
+                .environment(Map.of(
+                        "HOME",
+                        folder.toString(),
+                        "OPENAI_BASE_URL",
+                        url + "/v1",
+                        "ANTHROPIC_BASE_URL",
+                        url,
+                        "ANTHROPIC_API_KEY",
+                        "unused"))
+                .build();
     }
 
     @AfterEach
@@ -58,15 +74,14 @@ class LlamaServerTest {
     void streamsAReplyWithinTheRealWindow() {
         try (QueryEngine engine = engine("{\"seed\": 1}").partialMessages(true).open()) {
             StringBuilder streamed = new StringBuilder();
-            Turn turn = engine.submitMessage("Say something.");
-            turn.forEach(event -> streamed.append(textOf(event)));
+            Result result =
+                    askUntil(engine, streamed::append, ended -> !ended.text().isBlank());
 
             assertThat(engine.model().window()).isEqualTo(4096);
-            assertThat(turn.result().errors()).isEmpty();
-            assertThat(turn.result().text()).isNotBlank();
-            assertThat(streamed).contains(turn.result().text());
-            assertThat(turn.result().usage().output()).isPositive();
-            assertThat(turn.result().bill().usd()).isEmpty();
+            assertThat(result.errors()).isEmpty();
+            assertThat(streamed).endsWith(result.text());
+            assertThat(result.usage().output()).isPositive();
+            assertThat(result.bill().usd()).isEmpty();
         }
     }
 
@@ -79,7 +94,11 @@ class LlamaServerTest {
         });
         String forced = model.startsWith("compat/") ? "\"required\"" : "{\"type\": \"any\"}";
 
-        Result result = engine("{\"seed\": 1, \"tool_choice\": " + forced + "}").tools(tool).allow("turn").maxTurns(2).ask("Turn.");
+        Result result = engine("{\"seed\": 1, \"tool_choice\": " + forced + "}")
+                .tools(tool)
+                .allow("turn")
+                .maxTurns(2)
+                .ask("Turn.");
 
         assertThat(result.subtype()).as("%s", result).isEqualTo(Result.Subtype.ERROR_MAX_TURNS);
         assertThat(result.steps()).isEqualTo(2);
@@ -89,14 +108,7 @@ class LlamaServerTest {
     @Test
     void anInterruptEndsTheReplyAndTheConversationGoesOn() {
         try (QueryEngine engine = engine("{\"seed\": 1}").partialMessages(true).open()) {
-            Turn turn = engine.submitMessage("Say something.");
-            for (Event event : turn) {
-                if (!textOf(event).isEmpty()) {
-                    engine.interrupt();
-                }
-            }
-
-            assertThat(turn.result().wasInterrupted()).isTrue();
+            askUntil(engine, text -> engine.interrupt(), Result::wasInterrupted);
             assertThat(engine.submitMessage("Go on.").result().errors()).isEmpty();
         }
     }
@@ -117,11 +129,28 @@ class LlamaServerTest {
     }
 
     private EngineBuilder engine(String requestFields) {
-        return gyre.engine(folder).bare().builtInTools().systemPrompt("Be brief.").model(model)
+        return gyre.engine(folder)
+                .bare()
+                .builtInTools()
+                .systemPrompt("Be brief.")
+                .model(model)
                 .settings("{\"models\": {\"" + model + "\": {\"request\": " + requestFields + "}}}");
     }
 
-    private static String textOf(Event event) {
-        return event instanceof Event.Partial(StreamEvent piece) && piece.kind() == StreamEvent.Kind.TEXT ? piece.text() : "";
+    /** A model with random weights often says nothing, and the Messages endpoint takes no seed. */
+    private static Result askUntil(QueryEngine engine, Consumer<String> onText, Predicate<Result> wanted) {
+        for (int tries = 0; tries < 50; tries++) {
+            Turn turn = engine.submitMessage("Speak.");
+            for (Event event : turn) {
+                if (event instanceof Event.Partial(StreamEvent piece) && piece.kind() == StreamEvent.Kind.TEXT) {
+                    onText.accept(piece.text());
+                }
+            }
+            if (wanted.test(turn.result())) {
+                return turn.result();
+            }
+            assertThat(turn.result().errors()).isEmpty();
+        }
+        throw new AssertionError("No turn ended as wanted");
     }
 }

@@ -1,18 +1,19 @@
 package dev.gyre.internal.model;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A loopback server that hands each connection to a test, for what no well-behaved server would send. */
 final class RawServer implements AutoCloseable {
@@ -35,7 +36,7 @@ final class RawServer implements AutoCloseable {
             while (true) {
                 Socket connection = listener.accept();
                 connections.incrementAndGet();
-                var alsoUnused = threads.submit(() -> {
+                var unusedToo = threads.submit(() -> {
                     try (connection) {
                         handler.handle(connection);
                         return null;
@@ -49,14 +50,19 @@ final class RawServer implements AutoCloseable {
     static Handler answering(int status, String type, String body) {
         return connection -> {
             while (!readRequest(connection).isEmpty()) {
-                write(connection, "HTTP/1.1 " + status + " X\r\ncontent-type: " + type + "\r\ncontent-length: " + body.getBytes(UTF_8).length + "\r\n\r\n" + body);
+                write(
+                        connection,
+                        "HTTP/1.1 " + status + " X\r\ncontent-type: " + type + "\r\ncontent-length: "
+                                + body.getBytes(UTF_8).length + "\r\n\r\n" + body);
             }
         };
     }
 
     /** Returns a stream of events, given in JSON with single quotes. */
     static String events(String... data) {
-        return Stream.of(data).map(json -> "data: " + json.replace('\'', '"') + "\n\n").collect(joining());
+        return Stream.of(data)
+                .map(json -> "data: " + json.replace('\'', '"') + "\n\n")
+                .collect(joining());
     }
 
     /** Reads a whole request and returns its head, which is empty if the client has closed the connection. */

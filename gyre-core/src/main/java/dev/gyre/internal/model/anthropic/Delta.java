@@ -1,10 +1,10 @@
 package dev.gyre.internal.model.anthropic;
 
 import dev.gyre.internal.model.wire.EventSource;
+import dev.gyre.model.StreamEvent;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.model.StreamEvent;
 
 /** An event that adds text to a block. Nearly all events are these, so they are read without building a tree. */
 record Delta(int index, StreamEvent.Kind kind, String text) {

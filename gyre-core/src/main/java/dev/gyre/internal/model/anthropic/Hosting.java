@@ -1,16 +1,16 @@
 package dev.gyre.internal.model.anthropic;
 
-import java.math.BigDecimal;
-import java.util.concurrent.Callable;
-import dev.gyre.internal.model.wire.Endpoint;
-import java.util.EnumSet;
-import dev.gyre.internal.model.wire.Headers;
-import dev.gyre.internal.model.wire.KeyedEndpoint;
-import org.jspecify.annotations.Nullable;
 import dev.gyre.cost.Prices;
 import dev.gyre.internal.model.catalogue.Provider;
-import java.util.Set;
+import dev.gyre.internal.model.wire.Endpoint;
+import dev.gyre.internal.model.wire.Headers;
+import dev.gyre.internal.model.wire.KeyedEndpoint;
 import dev.gyre.workspace.Workspace;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between the places that serve the Messages API.

@@ -1,30 +1,30 @@
 package dev.gyre.internal.model.anthropic;
 
-import dev.gyre.internal.model.wire.Api;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
 import dev.gyre.internal.message.BlockJson;
+import dev.gyre.internal.model.anthropic.Hosting.Feature;
 import dev.gyre.internal.model.catalogue.Catalogue;
-import dev.gyre.model.Effort;
-import java.util.HashMap;
+import dev.gyre.internal.model.catalogue.ModelName;
+import dev.gyre.internal.model.catalogue.Traits;
+import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Headers;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.model.wire.JsonPieces;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.model.Effort;
+import dev.gyre.model.Model;
+import dev.gyre.model.ModelOptions;
+import dev.gyre.model.ModelRequest;
+import dev.gyre.model.Thinking;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.model.Model;
-import dev.gyre.internal.model.catalogue.ModelName;
-import dev.gyre.model.ModelOptions;
-import dev.gyre.model.ModelRequest;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.message.Role;
-import java.util.Set;
-import dev.gyre.model.Thinking;
-import dev.gyre.internal.model.catalogue.Traits;
-import dev.gyre.internal.model.anthropic.Hosting.Feature;
 
 /** The Messages API, for one model in one conversation. */
 public final class MessagesApi implements Api {
@@ -64,8 +64,10 @@ public final class MessagesApi implements Api {
         addThinking(fields, request);
         ModelOptions.TaskBudget budget = taskBudget(options);
         if (budget != null) {
-            ObjectNode hint = fields.withObjectProperty("output_config").putObject("task_budget")
-                    .put("type", "tokens").put("total", Math.max(budget.total(), LEAST_TASK_BUDGET));
+            ObjectNode hint = fields.withObjectProperty("output_config")
+                    .putObject("task_budget")
+                    .put("type", "tokens")
+                    .put("total", Math.max(budget.total(), LEAST_TASK_BUDGET));
             if (budget.remaining() != null) {
                 hint.put("remaining", Math.max(budget.remaining(), 0));
             }
@@ -92,7 +94,8 @@ public final class MessagesApi implements Api {
     @Override
     public ReplyReader reader(ModelRequest request, Model.Listener listener) {
         boolean oneHour = request.options().caching() == ModelOptions.Caching.ONE_HOUR;
-        return new MessagesReader(listener, new Meter(name, traits, hosting, catalogue, oneHour, isFast(request.options())));
+        return new MessagesReader(
+                listener, new Meter(name, traits, hosting, catalogue, oneHour, isFast(request.options())));
     }
 
     private boolean isClaude() {
@@ -120,19 +123,25 @@ public final class MessagesApi implements Api {
             betas.add("advisor-tool-2026-03-01");
         }
         if (isFast(options)) {
-    betas.add("fast-mode-2026-02-01");
-}
-return betas;
+            betas.add("fast-mode-2026-02-01");
+        }
+        return betas;
     }
 
     private List<ObjectNode> serverTools(ModelOptions options) {
         List<ObjectNode> tools = new ArrayList<>();
         if (options.webSearch() && isClaude() && hosting.has(Feature.WEB_SEARCH)) {
-            tools.add(Json.object().put("type", "web_search_20250305").put("name", "web_search").put("max_uses", MAX_SEARCHES));
+            tools.add(Json.object()
+                    .put("type", "web_search_20250305")
+                    .put("name", "web_search")
+                    .put("max_uses", MAX_SEARCHES));
         }
         String advisor = advisor(options);
         if (advisor != null) {
-            tools.add(Json.object().put("type", "advisor_20260301").put("name", "advisor").put("model", catalogue.resolve(advisor).id()));
+            tools.add(Json.object()
+                    .put("type", "advisor_20260301")
+                    .put("name", "advisor")
+                    .put("model", catalogue.resolve(advisor).id()));
         }
         return tools;
     }
@@ -148,8 +157,11 @@ return betas;
             fields.putObject("thinking").put("type", "disabled");
         } else if (mayBeOff && accepted.contains("between_tools")) {
             fields.putObject("thinking").put("type", "between_tools");
-        } else if (wanted instanceof Thinking.Budget(int tokens) && accepted.contains("enabled") && allowsBudget(request)) {
-            fields.putObject("thinking").put("type", "enabled")
+        } else if (wanted instanceof Thinking.Budget(int tokens)
+                && accepted.contains("enabled")
+                && allowsBudget(request)) {
+            fields.putObject("thinking")
+                    .put("type", "enabled")
                     .put("budget_tokens", Math.clamp(tokens, LEAST_THINKING_BUDGET, request.maxTokens() - 1));
         } else if (accepted.contains("adaptive")) {
             fields.putObject("thinking").put("type", "adaptive").put("display", "summarized");
@@ -173,6 +185,8 @@ return betas;
             }
         }
         return request.maxTokens() > LEAST_THINKING_BUDGET
-                && (firstOfTurn == null || (firstOfTurn.isReasoning() && BlockJson.ANTHROPIC.equals(BlockJson.providerOf(firstOfTurn))));
+                && (firstOfTurn == null
+                        || (firstOfTurn.isReasoning()
+                                && BlockJson.ANTHROPIC.equals(BlockJson.providerOf(firstOfTurn))));
     }
 }

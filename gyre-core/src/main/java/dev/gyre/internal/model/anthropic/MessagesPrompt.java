@@ -1,25 +1,26 @@
 package dev.gyre.internal.model.anthropic;
 
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Arrays;
-import dev.gyre.message.Block;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.internal.message.BlockJson;
+import dev.gyre.internal.model.catalogue.Traits;
 import dev.gyre.internal.model.wire.Encodings;
-import java.util.function.Function;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.model.wire.JsonPieces;
-import java.util.List;
-import dev.gyre.message.Message;
-import dev.gyre.model.ModelOptions;
-import dev.gyre.model.ModelRequest;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.internal.model.wire.Portable;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
 import dev.gyre.message.Role;
 import dev.gyre.message.ToolSpec;
-import dev.gyre.internal.model.catalogue.Traits;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.gyre.model.ModelOptions;
+import dev.gyre.model.ModelRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes a request's tools, system prompt and messages, and places its four cache breakpoints.
@@ -32,11 +33,12 @@ final class MessagesPrompt {
     private static final byte[] USER = "{\"role\":\"user\",\"content\":[".getBytes(UTF_8);
     private static final byte[] ASSISTANT = "{\"role\":\"assistant\",\"content\":[".getBytes(UTF_8);
     private static final byte[] FIVE_MINUTES = ",\"cache_control\":{\"type\":\"ephemeral\"}}".getBytes(UTF_8);
-    private static final byte[] ONE_HOUR = ",\"cache_control\":{\"type\":\"ephemeral\",\"ttl\":\"1h\"}}".getBytes(UTF_8);
+    private static final byte[] ONE_HOUR =
+            ",\"cache_control\":{\"type\":\"ephemeral\",\"ttl\":\"1h\"}}".getBytes(UTF_8);
     private static final Block OMITTED = Block.text(Portable.OMITTED);
 
     private final Encodings encodings = new Encodings();
-    private final Function<Block, @Nullable ObjectNode> blockEncoder = this::block;
+
     private final Traits traits;
     private final boolean needsSignatures;
     private final boolean eagerInput;
@@ -54,15 +56,22 @@ final class MessagesPrompt {
             List<byte[]> system = new ArrayList<>();
             for (String part : request.system()) {
                 byte[] json = memo.of(part, text -> BlockJson.write(Block.text(text)));
-                boolean breakpoint = system.isEmpty() || system.size() == request.system().size() - 1;
+                boolean breakpoint =
+                        system.isEmpty() || system.size() == request.system().size() - 1;
                 system.add(breakpoint ? marked(json, caching) : json);
             }
             body.array("system", system).startArray("messages");
+            Function<Block, @Nullable ObjectNode> encoder = this::block;
+            Function<Block, byte[]> encoded = block -> memo.of(withUsableReferences(block, request.tools()), encoder);
             List<Message> messages = request.messages();
             int last = messages.size() - 1;
             int previousEnd = messages.getLast().role() == Role.USER ? last - 2 : last - 1;
             for (int i = 0; i <= last; i++) {
-                message(body, messages.get(i), i == last || i == previousEnd ? caching : ModelOptions.Caching.OFF, memo);
+                message(
+                        body,
+                        messages.get(i),
+                        i == last || i == previousEnd ? caching : ModelOptions.Caching.OFF,
+                        encoded);
             }
             body.endArray();
             return body.finish();
@@ -78,9 +87,11 @@ final class MessagesPrompt {
         }
         if (lastLoaded < 0) { // the API refuses to defer them all
             tools.clear();
-            request.tools().forEach(tool -> tools.add(Encodings.encode(tool(tool).without("defer_loading"))));
+            request.tools()
+                    .forEach(tool -> tools.add(Encodings.encode(tool(tool).without("defer_loading"))));
         } else if (request.system().isEmpty()) {
-            tools.set(lastLoaded, marked(tools.get(lastLoaded), request.options().caching()));
+            tools.set(
+                    lastLoaded, marked(tools.get(lastLoaded), request.options().caching()));
         }
         for (ObjectNode tool : serverTools) {
             tools.add(Encodings.encode(tool));
@@ -93,7 +104,9 @@ final class MessagesPrompt {
     }
 
     private ObjectNode tool(ToolSpec tool) {
-        ObjectNode json = Json.object().put("name", tool.name()).put("description", tool.description())
+        ObjectNode json = Json.object()
+                .put("name", tool.name())
+                .put("description", tool.description())
                 .set("input_schema", Portable.schema(tool.inputSchema()));
         if (eagerInput) {
             json.put("eager_input_streaming", true);
@@ -101,41 +114,75 @@ final class MessagesPrompt {
         return isDeferred(tool) ? json.put("defer_loading", true) : json;
     }
 
-    private void message(JsonPieces body, Message message, ModelOptions.Caching caching, Encodings.Memo memo) {
+    private static void message(
+            JsonPieces body, Message message, ModelOptions.Caching caching, Function<Block, byte[]> encoded) {
         body.startNested(message.role() == Role.USER ? USER : ASSISTANT);
         List<Block> content = message.content();
         // A message cannot end in thinking, which cannot take a breakpoint either.
         int last = content.size() - 1;
-        while (last >= 0 && (content.get(last).isReasoning() || memo.of(content.get(last), blockEncoder).length == 0)) {
+        while (last >= 0 && (content.get(last).isReasoning() || encoded.apply(content.get(last)).length == 0)) {
             last--;
         }
         for (int i = 0; i < last; i++) {
-            body.add(memo.of(content.get(i), blockEncoder));
+            body.add(encoded.apply(content.get(i)));
         }
-        body.add(marked(memo.of(last < 0 ? OMITTED : content.get(last), blockEncoder), caching));
+        body.add(marked(encoded.apply(last < 0 ? OMITTED : content.get(last)), caching));
         body.endNested();
+    }
+
+    /** Puts a result's references to tools into words where the API would refuse them. Most blocks come back as they are. */
+    private Block withUsableReferences(Block block, List<ToolSpec> tools) {
+        if (!(block instanceof Block.ToolResult(String callId, List<Block> content, boolean isError))) {
+            return block;
+        }
+        List<Block> usable = content;
+        for (int i = 0; i < content.size(); i++) {
+            String name =
+                    content.get(i) instanceof Block.Native reference ? Json.text(reference.json(), "tool_name") : null;
+            boolean offered =
+                    name == null || tools.stream().anyMatch(tool -> tool.name().equals(name));
+            if (name != null && !(offered && traits.defersTools())) {
+                usable = new ArrayList<>(usable);
+                usable.set(
+                        i,
+                        Block.text(
+                                offered
+                                        ? Portable.describe(content.get(i))
+                                        : "The tool " + name + " is not available."));
+            }
+        }
+        return usable.equals(content) ? block : new Block.ToolResult(callId, usable, isError);
     }
 
     /** Returns a block as this API takes it, or null if it is another provider's alone. */
     private @Nullable ObjectNode block(Block block) {
         String provider = BlockJson.providerOf(block);
         boolean own = provider == null || provider.equals(BlockJson.ANTHROPIC);
-        return switch (block) {
-            case Block.Text text -> BlockJson.write(own ? text : Block.text(text.text()));
-            case Block.ToolCall call -> BlockJson.write(new Block.ToolCall(Portable.callId(call.id()), call.name(), call.input(), own ? call.extras() : null));
-            case Block.ToolResult result -> result(result);
-            case Block.Thinking thinking when needsSignatures && thinking.signature().isEmpty() -> null;
-            case Block.Image image when !traits.images() -> inWords(image);
-            default -> own ? BlockJson.write(block).without("cache_control") : null;
-        };
+        if (block instanceof Block.Text text) {
+            return BlockJson.write(own ? text : Block.text(text.text()));
+        }
+        if (block instanceof Block.ToolCall call) {
+            return BlockJson.write(new Block.ToolCall(
+                    Portable.callId(call.id()), call.name(), call.input(), own ? call.extras() : null));
+        }
+        if (block instanceof Block.ToolResult result) {
+            return result(result);
+        }
+        if (block instanceof Block.Image && !traits.images()) {
+            return inWords(block);
+        }
+        boolean unsigned = needsSignatures
+                && block instanceof Block.Thinking thinking
+                && thinking.signature().isEmpty();
+        return own && !unsigned ? BlockJson.write(block).without("cache_control") : null;
     }
 
     private ObjectNode result(Block.ToolResult result) {
         ObjectNode json = Json.object().put("type", "tool_result").put("tool_use_id", Portable.callId(result.callId()));
         ArrayNode content = json.putArray("content");
         for (Block block : result.content()) {
-            boolean unusable = block instanceof Block.Native unknown && unknown.json().has("tool_name") && !traits.defersTools();
-            ObjectNode piece = result.isError() || unusable ? null : block(block); // an error may hold only text
+
+            ObjectNode piece = result.isError() ? null : block(block); // an error may hold only text
             if (!(block instanceof Block.Text text && text.text().isBlank())) {
                 content.add(piece == null ? inWords(block) : piece);
             }

@@ -1,25 +1,26 @@
 package dev.gyre.internal.model.anthropic;
 
-import tools.jackson.databind.node.ArrayNode;
-import dev.gyre.internal.model.wire.Api;
-import dev.gyre.internal.message.BlockJson;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.cost.Charge;
+import dev.gyre.internal.message.BlockJson;
+import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Draft;
 import dev.gyre.internal.model.wire.EventSource;
 import dev.gyre.internal.model.wire.Failures;
-import java.util.HashMap;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.model.Reply;
 import dev.gyre.model.StopReason;
 import dev.gyre.model.StreamEvent;
-import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one reply of the Messages API. Blocks are tracked by index, as some servers open one before closing another. */
 final class MessagesReader implements Api.ReplyReader {
@@ -109,7 +110,8 @@ final class MessagesReader implements Api.ReplyReader {
     private Draft.Part part(int index) throws ModelException {
         Draft.Part part = open.get(index);
         if (part == null) {
-            throw new ModelException(ModelException.Kind.SERVER_ERROR, "The stream adds to block " + index + ", which is not open.");
+            throw new ModelException(
+                    ModelException.Kind.SERVER_ERROR, "The stream adds to block " + index + ", which is not open.");
         }
         return part;
     }
@@ -117,7 +119,9 @@ final class MessagesReader implements Api.ReplyReader {
     private static void amend(ObjectNode block, JsonNode delta) {
         switch (delta.path("type").asString("")) {
             case "signature_delta" -> extend(block, "signature", delta);
-            case "citations_delta" -> (block.get("citations") instanceof ArrayNode list ? list : block.putArray("citations")).add(delta.path("citation"));
+            case "citations_delta" ->
+                (block.get("citations") instanceof ArrayNode list ? list : block.putArray("citations"))
+                        .add(delta.path("citation"));
             case "compaction_delta" -> {
                 extend(block, "content", delta);
                 extend(block, "encrypted_content", delta);
@@ -128,7 +132,10 @@ final class MessagesReader implements Api.ReplyReader {
 
     private static void extend(ObjectNode block, String field, JsonNode delta) {
         if (delta.hasNonNull(field)) {
-            block.put(field, requireNonNullElse(Json.text(block, field), "") + delta.path(field).asString(""));
+            block.put(
+                    field,
+                    requireNonNullElse(Json.text(block, field), "")
+                            + delta.path(field).asString(""));
         }
     }
 
@@ -150,7 +157,8 @@ final class MessagesReader implements Api.ReplyReader {
         for (StopReason known : StopReason.values()) {
             stop = known.name().equalsIgnoreCase(stopReason) ? known : stop;
         }
-        return draft.finish(id, stop, stop == StopReason.UNKNOWN ? stopReason : explanation, meter.context(), meter.charges());
+        return draft.finish(
+                id, stop, stop == StopReason.UNKNOWN ? stopReason : explanation, meter.context(), meter.charges());
     }
 
     @Override

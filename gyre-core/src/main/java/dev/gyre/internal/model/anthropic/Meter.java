@@ -1,20 +1,21 @@
 package dev.gyre.internal.model.anthropic;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.cost.Bill;
-import dev.gyre.internal.model.catalogue.Catalogue;
 import dev.gyre.cost.Charge;
+import dev.gyre.cost.Prices;
+import dev.gyre.cost.Usage;
+import dev.gyre.internal.model.catalogue.Catalogue;
+import dev.gyre.internal.model.catalogue.ModelName;
+import dev.gyre.internal.model.catalogue.Traits;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.internal.model.catalogue.ModelName;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.cost.Prices;
-import dev.gyre.internal.model.catalogue.Traits;
-import dev.gyre.cost.Usage;
-import static java.util.Objects.requireNonNull;
 
 /** Follows the usage of one reply, and prices it. Counts are cumulative: each report replaces the fields that it has. */
 final class Meter {
@@ -28,7 +29,13 @@ final class Meter {
     private final boolean askedFast;
     private final ObjectNode reported = Json.object();
 
-    Meter(ModelName name, Traits traits, Hosting hosting, Catalogue catalogue, boolean askedOneHour, boolean askedFast) {
+    Meter(
+            ModelName name,
+            Traits traits,
+            Hosting hosting,
+            Catalogue catalogue,
+            boolean askedOneHour,
+            boolean askedFast) {
         this.name = name;
         this.traits = traits;
         this.hosting = hosting;
@@ -81,7 +88,7 @@ final class Meter {
     private Charge charge(ModelName model, Traits of, Usage usage) {
         Prices prices = hosting.price(of.prices());
         String speed = Json.text(reported, "speed");
-        boolean fast = model.equals(name) && (speed == null ? askedFast : speed.equals("fast"));
+        boolean fast = model.id().equals(name.id()) && (speed == null ? askedFast : speed.equals("fast"));
         if (prices != null && fast && of.fastFactor() != null) {
             prices = prices.times(of.fastFactor());
         }
@@ -93,8 +100,10 @@ final class Meter {
 
     /** Writes that the server has not split by lifetime are taken to have the lifetime that was asked for. */
     private Usage usage(JsonNode json) {
-        long fiveMinutes = json.path("cache_creation").path("ephemeral_5m_input_tokens").asLong(0);
-        long oneHour = json.path("cache_creation").path("ephemeral_1h_input_tokens").asLong(0);
+        long fiveMinutes =
+                json.path("cache_creation").path("ephemeral_5m_input_tokens").asLong(0);
+        long oneHour =
+                json.path("cache_creation").path("ephemeral_1h_input_tokens").asLong(0);
         long unsplit = Math.max(0, json.path("cache_creation_input_tokens").asLong(0) - fiveMinutes - oneHour);
         return new Usage(
                 json.path("input_tokens").asLong(0),

@@ -1,21 +1,25 @@
 package dev.gyre.internal.model.catalogue;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Json;
+import dev.gyre.workspace.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
+import java.util.Map;
 import java.util.Set;
-import java.io.UncheckedIOException;
-import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The models that Gyre ships with, under a user's additions. In both, a name maps to an entry or, as an alias, to
@@ -23,7 +27,8 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Catalogue {
     private static final int MAX_ALIAS_DEPTH = 8;
-    private static final JsonNode BUILT_IN = load();
+    /** Each provider has a file, read on first use, so that a start pays for one alone. */
+    private static final Map<String, JsonNode> BUILT_IN = new ConcurrentHashMap<>();
 
     /** Claude models that are newer than the catalogue are taken to be like the current ones. */
     private static final String NEW_CLAUDE = """
@@ -40,9 +45,14 @@ public final class Catalogue {
         this.workspace = workspace;
     }
 
-    private static JsonNode load() {
-        try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream("models.json"))) {
-            return Json.parse(in.readAllBytes());
+    private static JsonNode builtIn(@Nullable Provider provider) {
+        return BUILT_IN.computeIfAbsent(
+                requireNonNullElse(provider, Provider.ANTHROPIC).name(), Catalogue::load);
+    }
+
+    private static JsonNode load(String provider) {
+        try (InputStream in = Catalogue.class.getResourceAsStream(provider + ".json")) {
+            return in == null ? Json.object() : Json.parse(in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -66,15 +76,19 @@ public final class Catalogue {
         if (additions.path(name).isString()) {
             return Json.text(additions, name);
         }
-        String builtIn = Json.text(BUILT_IN, name.toLowerCase(Locale.ROOT));
-        return builtIn == null ? null
-                : workspace.variable("ANTHROPIC_DEFAULT_" + name.toUpperCase(Locale.ROOT) + "_MODEL").orElse(builtIn);
+        String builtIn = Json.text(builtIn(Provider.ANTHROPIC), name.toLowerCase(Locale.ROOT));
+        return builtIn == null
+                ? null
+                : workspace
+                        .variable("ANTHROPIC_DEFAULT_" + name.toUpperCase(Locale.ROOT) + "_MODEL")
+                        .orElse(builtIn);
     }
 
     /** Returns the names that have an entry, built-in ones first. */
     public List<ModelName> names() {
         Set<ModelName> names = new LinkedHashSet<>();
-        for (JsonNode source : List.of(BUILT_IN, additions)) {
+        for (JsonNode source : Stream.concat(Provider.ALL.stream().map(Catalogue::builtIn), Stream.of(additions))
+                .toList()) {
             source.forEachEntry((name, entry) -> {
                 if (!entry.isString()) {
                     names.add(ModelName.parse(name));
@@ -88,12 +102,13 @@ public final class Catalogue {
     public Traits traits(ModelName model) {
         String name = model.toString();
         ObjectNode entry = Json.object();
-        if (BUILT_IN.get(name) instanceof ObjectNode builtIn) {
+        if (builtIn(Provider.named(model.provider())).get(name) instanceof ObjectNode builtIn) {
             entry.setAll(builtIn);
         } else if (speaksMessages(model) && isClaude(model)) {
             entry.setAll(claudeLike(model.id()));
         }
-        JsonNode added = additions.has(name) ? additions.path(name) : additions.path(model.provider() + "/" + model.id());
+        JsonNode added =
+                additions.has(name) ? additions.path(name) : additions.path(model.provider() + "/" + model.id());
         if (added instanceof ObjectNode fields) {
             entry.setAll(fields);
         }
@@ -111,7 +126,10 @@ public final class Catalogue {
 
     /** Finds the model within a dated id or a cloud's, such as {@code us.anthropic.claude-haiku-4-5-20251001-v1:0}. */
     private static ObjectNode claudeLike(String id) {
-        Matcher plain = Pattern.compile("claude-[a-z]+-\\d+(-\\d{1,2})?(?=$|@|-\\d{8}|-v\\d|-latest)").matcher(id);
-        return plain.find() && BUILT_IN.get(plain.group()) instanceof ObjectNode known ? known : (ObjectNode) Json.parse(NEW_CLAUDE);
+        Matcher plain = Pattern.compile("claude-[a-z]+-\\d+(-\\d{1,2})?(?=$|@|-\\d{8}|-v\\d|-latest)")
+                .matcher(id);
+        return plain.find() && builtIn(Provider.ANTHROPIC).get(plain.group()) instanceof ObjectNode known
+                ? known
+                : (ObjectNode) Json.parse(NEW_CLAUDE);
     }
 }

@@ -1,13 +1,15 @@
 package dev.gyre.internal.model.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
+import dev.gyre.workspace.Workspace;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import java.net.URI;
-import dev.gyre.workspace.Workspace;
-import java.net.URISyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A service that Gyre reaches with a key. It reads the variables {@code PREFIX_API_KEY}, {@code PREFIX_BASE_URL} and
@@ -15,10 +17,19 @@ import java.net.URISyntaxException;
  *
  * @param defaultAddress null if the user must give one
  */
-public record Provider(String name, Dialect dialect, String prefix, @Nullable String defaultAddress, Set<Quirk> quirks) {
+public record Provider(
+        String name,
+        Dialect dialect,
+        String prefix,
+        @Nullable String defaultAddress,
+        Set<Quirk> quirks) {
 
     /** The APIs that Gyre speaks. */
-    public enum Dialect { MESSAGES, RESPONSES, CHAT_COMPLETIONS }
+    public enum Dialect {
+        MESSAGES,
+        RESPONSES,
+        CHAT_COMPLETIONS
+    }
 
     /** Where a provider departs from its dialect's common form. */
     public enum Quirk {
@@ -28,7 +39,7 @@ public record Provider(String name, Dialect dialect, String prefix, @Nullable St
         /** It tells the window of a loaded model as Ollama does, and drops what does not fit without a word. */
         TRUNCATES_SILENTLY,
         /** It routes to many vendors: any model takes an effort, in a {@code reasoning} object, and Claude caches only if asked. */
-ROUTES,
+        ROUTES,
         /** Thinking is switched in a {@code thinking} object, and each assistant message must carry its reasoning. */
         WANTS_REASONING_BACK,
         /** Each call must carry a thought signature. */
@@ -38,14 +49,22 @@ ROUTES,
         TAKES_PDF
     }
 
-    public static final Provider ANTHROPIC = new Provider("anthropic", Dialect.MESSAGES, "ANTHROPIC", "https://api.anthropic.com", Set.of());
+    public static final Provider ANTHROPIC =
+            new Provider("anthropic", Dialect.MESSAGES, "ANTHROPIC", "https://api.anthropic.com", Set.of());
 
     public static final List<Provider> ALL = List.of(
             ANTHROPIC,
             new Provider("openai", Dialect.RESPONSES, "OPENAI", "https://api.openai.com/v1", Set.of(Quirk.TAKES_PDF)),
             chat("compat", "OPENAI", null, Quirk.KEY_OPTIONAL, Quirk.LISTS_WINDOW),
             chat("ollama", "OLLAMA", "http://127.0.0.1:11434/v1", Quirk.KEY_OPTIONAL, Quirk.TRUNCATES_SILENTLY),
-            chat("openrouter", "OPENROUTER", "https://openrouter.ai/api/v1", Quirk.LISTS_WINDOW, Quirk.ROUTES, Quirk.REPORTS_COST, Quirk.TAKES_PDF),
+            chat(
+                    "openrouter",
+                    "OPENROUTER",
+                    "https://openrouter.ai/api/v1",
+                    Quirk.LISTS_WINDOW,
+                    Quirk.ROUTES,
+                    Quirk.REPORTS_COST,
+                    Quirk.TAKES_PDF),
             chat("deepseek", "DEEPSEEK", "https://api.deepseek.com", Quirk.WANTS_REASONING_BACK),
             chat("gemini", "GEMINI", "https://generativelanguage.googleapis.com/v1beta/openai", Quirk.SIGNS_CALLS));
 
@@ -85,9 +104,10 @@ ROUTES,
             given = workspace.variable("OLLAMA_HOST").map(Provider::ollamaAddress);
         }
         if (given.isEmpty() && defaultAddress == null) {
-            throw new GyreException("Set " + addressVariable() + " to the address of the server, such as http://127.0.0.1:8080/v1, to use a " + name + "/ model.");
+            throw new GyreException("Set " + addressVariable()
+                    + " to the address of the server, such as http://127.0.0.1:8080/v1, to use a " + name + "/ model.");
         }
-        return given.orElse(defaultAddress);
+        return given.orElseGet(() -> requireNonNull(defaultAddress));
     }
 
     /** Reads an address from a variable, and returns it checked and with no slash at its end. */

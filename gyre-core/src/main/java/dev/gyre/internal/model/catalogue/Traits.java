@@ -1,19 +1,19 @@
 package dev.gyre.internal.model.catalogue;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collections;
-import dev.gyre.model.Effort;
+import dev.gyre.cost.Prices;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.gyre.model.ModelInfo;
 import dev.gyre.internal.support.Names;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.cost.Prices;
+import dev.gyre.model.Effort;
+import dev.gyre.model.ModelInfo;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the catalogue knows of a model.
@@ -26,11 +26,20 @@ import java.util.Set;
  * @param request fields to add to each request
  */
 public record Traits(
-        int window, int maxOutput, @Nullable Prices prices, Set<String> thinking, List<Effort> efforts,
-        @Nullable BigDecimal fastFactor, boolean defersTools, boolean images, ObjectNode request) {
+        int window,
+        int maxOutput,
+        @Nullable Prices prices,
+        Set<String> thinking,
+        List<Effort> efforts,
+        @Nullable BigDecimal fastFactor,
+        boolean defersTools,
+        boolean images,
+        ObjectNode request) {
 
-    private static final List<String> FIELDS = List.of("window", "maxOutput", "prices", "thinking", "efforts", "fastFactor", "defersTools", "images", "request");
-    private static final List<String> PRICE_FIELDS = List.of("input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "longPrompt", "above");
+    private static final List<String> FIELDS = List.of(
+            "window", "maxOutput", "prices", "thinking", "efforts", "fastFactor", "defersTools", "images", "request");
+    private static final List<String> PRICE_FIELDS =
+            List.of("input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "longPrompt", "above");
     private static final int USUAL_MAX_OUTPUT = 32_000;
 
     /** Reads a catalogue entry, or throws a {@code GyreException} that names the faulty field. */
@@ -61,12 +70,19 @@ public record Traits(
             tier = new Prices.Tier(longPrompt.number("above", null).longValue(), prices(longPrompt));
         }
         BigDecimal write = prices.number("cacheWrite", input);
-        return new Prices(input, prices.number("output", null), prices.number("cacheRead", input), write, prices.number("cacheWrite1h", write), tier);
+        return new Prices(
+                input,
+                prices.number("output", null),
+                prices.number("cacheRead", input),
+                write,
+                prices.number("cacheWrite1h", write),
+                tier);
     }
 
     /** Describes the model, given its window. With no known output limit, it gets at most a quarter of that. */
     public ModelInfo describe(ModelName name, String provider, int actualWindow) {
-        int output = maxOutput > 0 ? Math.min(maxOutput, actualWindow) : Math.clamp(actualWindow / 4, 1, USUAL_MAX_OUTPUT);
+        int output =
+                maxOutput > 0 ? Math.min(maxOutput, actualWindow) : Math.clamp(actualWindow / 4, 1, USUAL_MAX_OUTPUT);
         return new ModelInfo(name.toString(), provider, actualWindow, output, prices, defersTools);
     }
 
@@ -89,7 +105,8 @@ public record Traits(
             }
             for (String field : json.propertyNames()) {
                 if (!known.contains(field)) {
-                    throw new GyreException("The setting " + path + " has an unknown field '" + field + "'. Use: " + String.join(", ", known) + ".");
+                    throw new GyreException("The setting " + path + " has an unknown field '" + field + "'. Use: "
+                            + String.join(", ", known) + ".");
                 }
             }
         }

@@ -1,11 +1,9 @@
 package dev.gyre.internal.model.http;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
 import java.net.URI;
 import java.nio.channels.SocketChannel;
-
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -36,6 +34,7 @@ import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.apache.hc.core5.pool.PoolReusePolicy;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 
 /** Apache's blocking client, set up for one {@link Network}. */
 final class ConnectionPool {
@@ -50,14 +49,17 @@ final class ConnectionPool {
 
     private final Network network;
     private final CloseableHttpClient client;
+    private final StallWatch stalls = new StallWatch();
     private final ReentrantLock tlsLock = new ReentrantLock();
     private @Nullable TlsSocketStrategy tls;
 
     ConnectionPool(Network network) {
         this.network = network;
         // A channel's socket gives way to an interrupt on any thread; a plain socket only on a virtual one.
-        var operator = new DefaultHttpClientConnectionOperator(socks -> SocketChannel.open().socket(), null, null, this::tlsFor);
-        var connections = new PoolingHttpClientConnectionManager(operator, PoolConcurrencyPolicy.STRICT, PoolReusePolicy.LIFO, null, null);
+        var operator = new DefaultHttpClientConnectionOperator(
+                socks -> SocketChannel.open().socket(), null, null, this::tlsFor);
+        var connections = new PoolingHttpClientConnectionManager(
+                operator, PoolConcurrencyPolicy.STRICT, PoolReusePolicy.LIFO, null, null);
         connections.setMaxTotal(MAX_CONNECTIONS);
         connections.setDefaultMaxPerRoute(MAX_CONNECTIONS);
         connections.setDefaultConnectionConfig(ConnectionConfig.custom()
@@ -70,7 +72,8 @@ final class ConnectionPool {
                 .setRoutePlanner(new ProxyFromContext())
                 .setRequestExecutor(new ConnectionToContext())
                 .setUserAgent("gyre")
-                .setDefaultAuthSchemeRegistry(scheme -> scheme.equalsIgnoreCase("basic") ? context -> new BasicScheme() : null)
+                .setDefaultAuthSchemeRegistry(
+                        scheme -> scheme.equalsIgnoreCase("basic") ? context -> new BasicScheme() : null)
                 .setDefaultCookieSpecRegistry(name -> null) // the default reads the whole public suffix list
                 .disableCookieManagement()
                 .disableAuthCaching()
@@ -85,7 +88,7 @@ final class ConnectionPool {
         var exchange = new HttpUriRequestBase(request.body().isEmpty() ? "GET" : "POST", request.uri());
         request.headers().forEach(exchange::setHeader);
         if (!request.body().isEmpty()) {
-            exchange.setEntity(new Upload(request, exchange));
+            exchange.setEntity(new Upload(request, exchange, stalls));
         }
         HttpClientContext context = HttpClientContext.create();
         context.setRequestConfig(RequestConfig.custom()
@@ -107,14 +110,16 @@ final class ConnectionPool {
         if (proxy.getUserInfo() != null) {
             String[] login = proxy.getUserInfo().split(":", 2);
             var credentials = new BasicCredentialsProvider();
-            credentials.setCredentials(new AuthScope(host),
+            credentials.setCredentials(
+                    new AuthScope(host),
                     new UsernamePasswordCredentials(login[0], (login.length == 2 ? login[1] : "").toCharArray()));
             context.setCredentialsProvider(credentials);
         }
     }
 
     /** Returns how to secure a connection of this scheme, or null for plain HTTP. TLS is set up on first use. */
-    @Nullable TlsSocketStrategy tlsFor(String scheme) {
+    @Nullable
+    TlsSocketStrategy tlsFor(String scheme) {
         if (!scheme.equalsIgnoreCase("https")) {
             return null;
         }
@@ -147,8 +152,12 @@ final class ConnectionPool {
     /** Lets a {@link Response} shorten its connection's time-out. */
     private static final class ConnectionToContext extends HttpRequestExecutor {
         @Override
-        public ClassicHttpResponse execute(ClassicHttpRequest request, HttpClientConnection connection,
-                HttpResponseInformationCallback callback, HttpContext context) throws IOException, HttpException {
+        public ClassicHttpResponse execute(
+                ClassicHttpRequest request,
+                HttpClientConnection connection,
+                HttpResponseInformationCallback callback,
+                HttpContext context)
+                throws IOException, HttpException {
             context.setAttribute(CONNECTION, connection);
             return super.execute(request, connection, callback, context);
         }

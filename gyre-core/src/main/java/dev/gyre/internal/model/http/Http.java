@@ -1,14 +1,14 @@
 package dev.gyre.internal.model.http;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
-import java.util.Map;
 import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The HTTP client that all conversations share. Conversations with the same {@link Network} share connections.
  *
- * <p>It starts no thread, follows no redirect, keeps no cookie and retries nothing. Interrupting a thread that waits
+ * <p>It holds no thread while idle, follows no redirect, keeps no cookie and retries nothing. Interrupting a thread that waits
  * here, or on a {@link Response}, closes its connection and fails with an {@code IOException}.
  */
 public final class Http implements AutoCloseable {

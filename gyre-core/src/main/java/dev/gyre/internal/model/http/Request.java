@@ -1,14 +1,14 @@
 package dev.gyre.internal.model.http;
 
 import java.io.ByteArrayInputStream;
-import java.util.Collections;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.io.SequenceInputStream;
-import java.net.URI;
 
 /**
  * An HTTP request.
@@ -27,10 +27,11 @@ public record Request(URI uri, Map<String, String> headers, List<byte[]> body, D
     }
 
     public InputStream bodyAsStream() {
-    return new SequenceInputStream(Collections.enumeration(body.stream().map(ByteArrayInputStream::new).toList()));
-}
+        return new SequenceInputStream(Collections.enumeration(
+                body.stream().map(ByteArrayInputStream::new).toList()));
+    }
 
-@Override
+    @Override
     public String toString() {
         return "Request[" + uri.getHost() + "]"; // the headers hold credentials
     }

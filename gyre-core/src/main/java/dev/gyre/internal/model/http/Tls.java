@@ -1,19 +1,20 @@
 package dev.gyre.internal.model.http;
 
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.util.Collections;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.internal.support.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
@@ -35,7 +36,8 @@ public final class Tls {
 
     private static SSLContext trustingAlso(Path pem) throws GeneralSecurityException, IOException {
         List<Certificate> authorities = new ArrayList<>(CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(Texts.ofFile(Files.readAllBytes(pem)).getBytes(UTF_8))));
+                .generateCertificates(new ByteArrayInputStream(
+                        Texts.ofFile(Files.readAllBytes(pem)).getBytes(UTF_8))));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init((KeyStore) null);
         Collections.addAll(authorities, ((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers());

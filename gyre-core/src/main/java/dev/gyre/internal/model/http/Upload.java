@@ -1,13 +1,8 @@
 package dev.gyre.internal.model.http;
 
-import java.io.ByteArrayInputStream;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.concurrent.TimeUnit;
-import java.io.SequenceInputStream;
 import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
 
@@ -16,14 +11,14 @@ final class Upload extends AbstractHttpEntity {
     /** About what a socket takes without waiting for its peer. */
     private static final int WRITE_SIZE = 64 * 1024;
 
-    private static final int SLOWEST_BYTES_PER_SECOND = 50_000;
-
     private final Request request;
     private final Cancellable exchange;
+    private final StallWatch stalls;
     private long length;
 
-    Upload(Request request, Cancellable exchange) {
+    Upload(Request request, Cancellable exchange, StallWatch stalls) {
         super("application/json", null);
+        this.stalls = stalls;
         this.request = request;
         this.exchange = exchange;
         for (byte[] piece : request.body()) {
@@ -33,22 +28,10 @@ final class Upload extends AbstractHttpEntity {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        // A socket's time-out covers reads alone, so a server that stops reading needs a timer.
-        CompletableFuture<Boolean> stalled = new CompletableFuture<>();
-        if (length > WRITE_SIZE) {
-            long limit = request.idleLimit().plusSeconds(length / SLOWEST_BYTES_PER_SECOND).toMillis();
-            var unused = stalled.completeOnTimeout(true, limit, TimeUnit.MILLISECONDS).thenAccept(this::cancelIf);
-        }
         try {
             write(out);
         } finally {
-            stalled.complete(false);
-        }
-    }
-
-    private void cancelIf(boolean stalled) {
-        if (stalled) {
-            exchange.cancel();
+            stalls.release(exchange);
         }
     }
 
@@ -61,7 +44,8 @@ final class Upload extends AbstractHttpEntity {
                 System.arraycopy(piece, from, buffer, filled, count);
                 from += count;
                 filled += count;
-                if (filled == buffer.length) {
+                if (filled == WRITE_SIZE) {
+                    stalls.watch(exchange, request.idleLimit());
                     out.write(buffer);
                     filled = 0;
                 }

@@ -1,27 +1,28 @@
 package dev.gyre.internal.model.openai;
 
-import dev.gyre.internal.model.wire.Api;
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import dev.gyre.message.Block;
+import static dev.gyre.internal.model.openai.Narrator.typed;
+import static java.util.stream.Collectors.joining;
+
 import dev.gyre.internal.model.catalogue.Catalogue;
+import dev.gyre.internal.model.catalogue.Provider;
+import dev.gyre.internal.model.catalogue.Provider.Quirk;
+import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Encodings;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.model.wire.JsonPieces;
-import java.util.List;
+import dev.gyre.internal.model.wire.Portable;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.ModelRequest;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.model.wire.Portable;
-import dev.gyre.internal.model.catalogue.Provider;
-import dev.gyre.message.Role;
 import dev.gyre.model.Thinking;
-import dev.gyre.message.ToolSpec;
-import static java.util.stream.Collectors.joining;
-import static dev.gyre.internal.model.openai.Narrator.typed;
-import dev.gyre.internal.model.catalogue.Provider.Quirk;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The Chat Completions API in its most portable form: a {@code system} role, content as a string where it can be,
@@ -42,15 +43,21 @@ public final class ChatApi implements Api {
 
     @Override
     public List<byte[]> body(ModelRequest request) {
-        JsonPieces body = new JsonPieces(settings(request).setAll(target.traits().request()));
+        JsonPieces body =
+                new JsonPieces(settings(request).setAll(target.traits().request()));
         try (Encodings.Memo memo = encodings.borrow()) {
-            body.array("tools", request.tools().stream().map(tool -> memo.of(tool, ChatApi::tool)).toList());
+            body.array(
+                    "tools",
+                    request.tools().stream()
+                            .map(tool -> memo.of(tool, ChatApi::tool))
+                            .toList());
             body.startArray("messages");
             if (!request.system().isEmpty()) {
                 body.add(Encodings.encode(message("system").put("content", String.join("\n\n", request.system()))));
             }
             for (Message message : request.messages()) {
-                body.add(memo.ofAll(message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
+                body.add(memo.ofAll(
+                        message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
             }
             body.endArray();
             return body.finish();
@@ -64,7 +71,10 @@ public final class ChatApi implements Api {
 
     private ObjectNode settings(ModelRequest request) {
         ModelOptions options = request.options();
-        ObjectNode fields = Json.object().put("model", target.name().id()).put("max_tokens", request.maxTokens()).put("stream", options.stream());
+        ObjectNode fields = Json.object()
+                .put("model", target.name().id())
+                .put("max_tokens", request.maxTokens())
+                .put("stream", options.stream());
         if (options.stream()) {
             fields.putObject("stream_options").put("include_usage", true);
         }
@@ -77,8 +87,14 @@ public final class ChatApi implements Api {
             fields.put("reasoning_effort", effort);
         }
         // A router's Claude models cache only when they are asked to.
-        if (provider.has(Quirk.ROUTES) && Catalogue.isClaude(target.name()) && options.caching() != ModelOptions.Caching.OFF) {
-            fields.set("cache_control", options.caching() == ModelOptions.Caching.ONE_HOUR ? typed("ephemeral").put("ttl", "1h") : typed("ephemeral"));
+        if (provider.has(Quirk.ROUTES)
+                && Catalogue.isClaude(target.name())
+                && options.caching() != ModelOptions.Caching.OFF) {
+            fields.set(
+                    "cache_control",
+                    options.caching() == ModelOptions.Caching.ONE_HOUR
+                            ? typed("ephemeral").put("ttl", "1h")
+                            : typed("ephemeral"));
         }
         return fields;
     }
@@ -93,9 +109,13 @@ public final class ChatApi implements Api {
         List<Block> rest = new ArrayList<>();
         for (Block block : blocks) {
             if (block instanceof Block.ToolResult result) {
-                List<Block> media = result.content().stream().filter(target::takesAsMedia).toList();
-                String text = target.textOf(result) + (media.isEmpty() ? "" : "\n(its attachments are in the next user message)");
-                messages.add(message("tool").put("tool_call_id", Portable.callId(result.callId())).put("content", text));
+                List<Block> media =
+                        result.content().stream().filter(target::takesAsMedia).toList();
+                String text = target.textOf(result)
+                        + (media.isEmpty() ? "" : "\n(its attachments are in the next user message)");
+                messages.add(message("tool")
+                        .put("tool_call_id", Portable.callId(result.callId()))
+                        .put("content", text));
                 rest.addAll(media);
             } else {
                 rest.add(block);
@@ -104,7 +124,8 @@ public final class ChatApi implements Api {
         if (rest.stream().anyMatch(target::takesAsMedia)) {
             messages.add(message("user").set("content", Json.array(rest, this::part)));
         } else if (!rest.isEmpty()) {
-            messages.add(message("user").put("content", rest.stream().map(Portable::describe).collect(joining("\n\n"))));
+            messages.add(message("user")
+                    .put("content", rest.stream().map(Portable::describe).collect(joining("\n\n"))));
         }
         return messages;
     }
@@ -115,7 +136,10 @@ public final class ChatApi implements Api {
         }
         return block instanceof Block.Image
                 ? typed("image_url").set("image_url", Json.object().put("url", Target.dataUrl(block)))
-                : typed("file").set("file", Json.object().put("filename", "document.pdf").put("file_data", Target.dataUrl(block)));
+                : typed("file")
+                        .set(
+                                "file",
+                                Json.object().put("filename", "document.pdf").put("file_data", Target.dataUrl(block)));
     }
 
     private ArrayNode fromAssistant(List<Block> blocks) {
@@ -126,7 +150,9 @@ public final class ChatApi implements Api {
         for (Block block : blocks) {
             if (block instanceof Block.ToolCall call) {
                 message.withArrayProperty("tool_calls").add(call(call));
-            } else if (block instanceof Block.Thinking thinking && target.owns(block) && !thinking.signature().isEmpty()) {
+            } else if (block instanceof Block.Thinking thinking
+                    && target.owns(block)
+                    && !thinking.signature().isEmpty()) {
                 String field = thinking.signature(); // see ChatReader
                 message.put(field, message.path(field).asString("") + thinking.text());
             } else if (block instanceof Block.Native details && target.owns(block)) {

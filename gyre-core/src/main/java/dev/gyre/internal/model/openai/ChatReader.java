@@ -1,22 +1,23 @@
 package dev.gyre.internal.model.openai;
 
-import dev.gyre.internal.model.wire.Api;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.cost.Charge;
+import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Draft;
 import dev.gyre.internal.model.wire.EventSource;
 import dev.gyre.internal.model.wire.Failures;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
+import dev.gyre.message.Block;
 import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
+import dev.gyre.model.ModelException.Kind;
 import dev.gyre.model.Reply;
 import dev.gyre.model.StopReason;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import dev.gyre.model.ModelException.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Reads one reply of the Chat Completions API.
@@ -118,7 +119,11 @@ final class ChatReader implements Api.ReplyReader {
         if (delta.hasNonNull("extra_content")) {
             part.json().set("extra_content", delta.path("extra_content"));
         }
-        narrator.append(part, function.path("arguments").isObject() ? Json.write(function.path("arguments")) : text(function, "arguments"));
+        narrator.append(
+                part,
+                function.path("arguments").isObject()
+                        ? Json.write(function.path("arguments"))
+                        : text(function, "arguments"));
     }
 
     /** Finds a delta's call by its id, else by its index, else takes the latest. Some servers give neither. */
@@ -126,7 +131,10 @@ final class ChatReader implements Api.ReplyReader {
         for (Call call : calls.reversed()) {
             boolean sameIndex = index < 0 || index == call.index();
             boolean matches = id.isEmpty() ? sameIndex : id.equals(call.id()) && sameIndex;
-            if (matches && (name.isEmpty() || (index >= 0 && !id.isEmpty()) || !call.part().hasWholeInput())) {
+            if (matches
+                    && (name.isEmpty()
+                            || (index >= 0 && !id.isEmpty())
+                            || !call.part().hasWholeInput())) {
                 if (!name.isEmpty()) {
                     call.part().json().put("name", name);
                 }
@@ -148,10 +156,12 @@ final class ChatReader implements Api.ReplyReader {
             throw Failures.cutShort();
         }
         StopReason stop = switch (finishReason) {
-            case "", "stop", "tool_calls", "function_call" -> refusal.isEmpty() ? StopReason.END_TURN : StopReason.REFUSAL;
+            case "", "stop", "tool_calls", "function_call" ->
+                refusal.isEmpty() ? StopReason.END_TURN : StopReason.REFUSAL;
             case "length" -> StopReason.MAX_TOKENS;
             case "content_filter" -> StopReason.REFUSAL;
-            case "error", "insufficient_system_resource" -> throw new ModelException(Kind.SERVER_ERROR, "The server gave up on the reply: " + finishReason);
+            case "error", "insufficient_system_resource" ->
+                throw new ModelException(Kind.SERVER_ERROR, "The server gave up on the reply: " + finishReason);
             default -> calls.isEmpty() ? StopReason.UNKNOWN : StopReason.TOOL_USE;
         };
         write(tags.rest());
@@ -161,8 +171,16 @@ final class ChatReader implements Api.ReplyReader {
             return reply;
         }
         List<Block> content = new ArrayList<>(reply.content());
-        content.addFirst(new Block.Native(target.provider().name(), Narrator.typed("reasoning").set(DETAILS, details.json()), true));
-        return new Reply(reply.id(), List.copyOf(content), reply.brokenCalls(), reply.stopReason(), detail, reply.usage(), reply.charges());
+        content.addFirst(new Block.Native(
+                target.provider().name(), Narrator.typed("reasoning").set(DETAILS, details.json()), true));
+        return new Reply(
+                reply.id(),
+                List.copyOf(content),
+                reply.brokenCalls(),
+                reply.stopReason(),
+                detail,
+                reply.usage(),
+                reply.charges());
     }
 
     @Override

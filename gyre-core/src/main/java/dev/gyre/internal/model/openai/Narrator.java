@@ -1,26 +1,26 @@
 package dev.gyre.internal.model.openai;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
 import dev.gyre.cost.Charge;
+import dev.gyre.cost.Usage;
 import dev.gyre.internal.model.wire.Draft;
-import java.util.HashSet;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Json;
-import java.util.List;
+import dev.gyre.internal.support.Names;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelRequest;
-import dev.gyre.internal.support.Names;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.model.Reply;
-import java.util.Set;
 import dev.gyre.model.StopReason;
 import dev.gyre.model.StreamEvent;
-import dev.gyre.cost.Usage;
 import dev.gyre.model.StreamEvent.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Builds a reply, and tells a listener of each change in the events that the Messages API would have sent. */
 final class Narrator {
@@ -45,8 +45,13 @@ final class Narrator {
     void start(@Nullable String replyId) {
         if (id.isEmpty()) {
             id = replyId == null || replyId.isEmpty() ? "msg_" + Ids.next() : replyId;
-            ObjectNode message = typed("message").put("id", id).put("role", "assistant").put("model", target.name().toString()).putNull("stop_reason");
-            tell(typed("message_start").set("message", message.set("content", Json.array()).set("usage", json(Usage.NONE))));
+            ObjectNode message = typed("message")
+                    .put("id", id)
+                    .put("role", "assistant")
+                    .put("model", target.name().toString())
+                    .putNull("stop_reason");
+            tell(typed("message_start")
+                    .set("message", message.set("content", Json.array()).set("usage", json(Usage.NONE))));
         }
     }
 
@@ -63,7 +68,9 @@ final class Narrator {
         if (callIds.isEmpty()) {
             history.forEach(message -> message.blocks(Block.ToolCall.class).forEach(call -> callIds.add(call.id())));
         }
-        String callId = givenId.isEmpty() || callIds.contains(givenId) ? "call_" + Ids.next().replace("-", "") : givenId;
+        String callId = givenId.isEmpty() || callIds.contains(givenId)
+                ? "call_" + Ids.next().replace("-", "")
+                : givenId;
         callIds.add(callId);
         return open(typed("tool_use").put("id", callId).put("name", name).set("input", Json.object()));
     }
@@ -83,8 +90,10 @@ final class Narrator {
         if (wantsEvents) {
             switch (part.json().path("type").asString("")) {
                 case "text" -> tell(part, Kind.TEXT, text, typed("text_delta").put("text", text));
-                case "thinking" -> tell(part, Kind.THINKING, text, typed("thinking_delta").put("thinking", text));
-                default -> tell(part, Kind.TOOL_INPUT, text, typed("input_json_delta").put("partial_json", text));
+                case "thinking" ->
+                    tell(part, Kind.THINKING, text, typed("thinking_delta").put("thinking", text));
+                default ->
+                    tell(part, Kind.TOOL_INPUT, text, typed("input_json_delta").put("partial_json", text));
             }
         }
     }
@@ -101,13 +110,19 @@ final class Narrator {
         StopReason stop = given == StopReason.END_TURN && draft.hasCalls() ? StopReason.TOOL_USE : given;
         start(null);
         parts.forEach(this::close);
-        tell(typed("message_delta").set("delta", Json.object().put("stop_reason", Names.of(stop)).putNull("stop_sequence")).set("usage", json(charge.usage())));
+        tell(typed("message_delta")
+                .set("delta", Json.object().put("stop_reason", Names.of(stop)).putNull("stop_sequence"))
+                .set("usage", json(charge.usage())));
         tell(typed("message_stop"));
         return draft.finish(id, stop, detail, charge.usage(), List.of(charge));
     }
 
     private void tell(Draft.Part part, Kind kind, String text, ObjectNode delta) {
-        listener.event(new StreamEvent(kind, text, Json.write(typed("content_block_delta").put("index", part.index()).set("delta", delta))));
+        listener.event(new StreamEvent(
+                kind,
+                text,
+                Json.write(
+                        typed("content_block_delta").put("index", part.index()).set("delta", delta))));
     }
 
     private void tell(ObjectNode event) {
@@ -121,7 +136,10 @@ final class Narrator {
     }
 
     private static ObjectNode json(Usage usage) {
-        return Json.object().put("input_tokens", usage.input()).put("output_tokens", usage.output())
-                .put("cache_read_input_tokens", usage.cacheRead()).put("cache_creation_input_tokens", usage.cacheWrite());
+        return Json.object()
+                .put("input_tokens", usage.input())
+                .put("output_tokens", usage.output())
+                .put("cache_read_input_tokens", usage.cacheRead())
+                .put("cache_creation_input_tokens", usage.cacheWrite());
     }
 }

@@ -1,12 +1,12 @@
 package dev.gyre.internal.model.openai;
 
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Joins the streamed fragments of OpenRouter's {@code reasoning_details} into the entries that it wants back. */
 final class ReasoningDetails {
@@ -33,7 +33,10 @@ final class ReasoningDetails {
     }
 
     private boolean continuesLast(JsonNode fragment) {
-        return !entries.isEmpty() && Stream.of("type", "index").allMatch(field -> entries.getLast().fields().path(field).equals(fragment.path(field)));
+        return !entries.isEmpty()
+                && Stream.of("type", "index")
+                        .allMatch(
+                                field -> entries.getLast().fields().path(field).equals(fragment.path(field)));
     }
 
     boolean isEmpty() {
@@ -41,6 +44,10 @@ final class ReasoningDetails {
     }
 
     ArrayNode json() {
-        return Json.array(entries, entry -> entry.textField().isEmpty() ? entry.fields() : entry.fields().put(entry.textField(), entry.text().toString()));
+        return Json.array(
+                entries,
+                entry -> entry.textField().isEmpty()
+                        ? entry.fields()
+                        : entry.fields().put(entry.textField(), entry.text().toString()));
     }
 }

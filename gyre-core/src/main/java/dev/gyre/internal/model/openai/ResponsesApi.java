@@ -1,22 +1,23 @@
 package dev.gyre.internal.model.openai;
 
+import static dev.gyre.internal.model.openai.Narrator.typed;
+
 import dev.gyre.internal.model.wire.Api;
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import dev.gyre.message.Block;
 import dev.gyre.internal.model.wire.Encodings;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.model.wire.JsonPieces;
-import java.util.List;
+import dev.gyre.internal.model.wire.Portable;
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.message.ToolSpec;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.ModelRequest;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.internal.model.wire.Portable;
-import dev.gyre.message.Role;
-import dev.gyre.message.ToolSpec;
-import static dev.gyre.internal.model.openai.Narrator.typed;
 
 /** The Responses API, used without state on the server: each request holds all items, encrypted reasoning too. */
 public final class ResponsesApi implements Api {
@@ -31,7 +32,8 @@ public final class ResponsesApi implements Api {
 
     @Override
     public List<byte[]> body(ModelRequest request) {
-        JsonPieces body = new JsonPieces(settings(request).setAll(target.traits().request()));
+        JsonPieces body =
+                new JsonPieces(settings(request).setAll(target.traits().request()));
         try (Encodings.Memo memo = encodings.borrow()) {
             List<byte[]> tools = new ArrayList<>();
             request.tools().forEach(tool -> tools.add(memo.of(tool, ResponsesApi::tool)));
@@ -40,7 +42,8 @@ public final class ResponsesApi implements Api {
             }
             body.array("tools", tools).startArray("input");
             for (Message message : request.messages()) {
-                body.add(memo.ofAll(message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
+                body.add(memo.ofAll(
+                        message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
             }
             body.endArray();
             return body.finish();
@@ -53,14 +56,19 @@ public final class ResponsesApi implements Api {
     }
 
     private ObjectNode settings(ModelRequest request) {
-        ObjectNode fields = Json.object().put("model", target.name().id()).put("store", false).put("stream", request.options().stream())
+        ObjectNode fields = Json.object()
+                .put("model", target.name().id())
+                .put("store", false)
+                .put("stream", request.options().stream())
                 .put("max_output_tokens", Math.max(request.maxTokens(), LEAST_OUTPUT_LIMIT));
         if (!request.system().isEmpty()) {
             fields.put("instructions", String.join("\n\n", request.system()));
         }
         if (request.options().caching() != ModelOptions.Caching.OFF) {
             // Requests with one key go to one cache. The first message lasts as long as the prefix does.
-            fields.put("prompt_cache_key", Portable.callId(request.messages().getFirst().id()));
+            fields.put(
+                    "prompt_cache_key",
+                    Portable.callId(request.messages().getFirst().id()));
         }
         if (!target.traits().efforts().isEmpty()) {
             fields.putArray("include").add("reasoning.encrypted_content");
@@ -87,12 +95,15 @@ public final class ResponsesApi implements Api {
                 content.add(part(block));
             }
         }
-        return content.isEmpty() ? items : items.add(typed("message").put("role", "user").set("content", content));
+        return content.isEmpty()
+                ? items
+                : items.add(typed("message").put("role", "user").set("content", content));
     }
 
     private ObjectNode output(Block.ToolResult result) {
         ObjectNode item = typed("function_call_output").put("call_id", Portable.callId(result.callId()));
-        List<Block> media = result.content().stream().filter(target::takesAsMedia).toList();
+        List<Block> media =
+                result.content().stream().filter(target::takesAsMedia).toList();
         String text = target.textOf(result);
         if (media.isEmpty()) {
             return item.put("output", text);
@@ -116,12 +127,21 @@ public final class ResponsesApi implements Api {
             switch (block) {
                 case Block.Text text -> {
                     ObjectNode item = typed("message").put("role", "assistant").put("content", text.text());
-                    items.add(text.extras() != null && target.owns(text) ? item.setAll(text.extras().fields()) : item);
+                    items.add(
+                            text.extras() != null && target.owns(text)
+                                    ? item.setAll(text.extras().fields())
+                                    : item);
                 }
-                case Block.ToolCall call -> items.add(typed("function_call").put("call_id", Portable.callId(call.id()))
-                        .put("name", call.name()).put("arguments", Json.write(call.input())));
-                case Block.Thinking thinking when target.owns(thinking) && !thinking.signature().isEmpty() -> items.add(reasoning(thinking));
-                case Block.Native item when target.owns(item) -> items.add(Json.object().setAll(item.json()).without("id"));
+                case Block.ToolCall call ->
+                    items.add(typed("function_call")
+                            .put("call_id", Portable.callId(call.id()))
+                            .put("name", call.name())
+                            .put("arguments", Json.write(call.input())));
+                case Block.Thinking thinking
+                when target.owns(thinking) && !thinking.signature().isEmpty() -> items.add(reasoning(thinking));
+                case Block.Native item
+                when target.owns(item) ->
+                    items.add(Json.object().setAll(item.json()).without("id"));
                 default -> {}
             }
         }

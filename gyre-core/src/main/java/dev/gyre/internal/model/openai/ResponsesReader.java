@@ -1,21 +1,22 @@
 package dev.gyre.internal.model.openai;
 
-import dev.gyre.internal.model.wire.Api;
+import static java.util.stream.Collectors.joining;
+
 import dev.gyre.cost.Charge;
+import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Draft;
 import dev.gyre.internal.model.wire.EventSource;
 import dev.gyre.internal.model.wire.Failures;
-import java.util.HashMap;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.model.Reply;
 import dev.gyre.model.StopReason;
-import static java.util.stream.Collectors.joining;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one reply of the Responses API. A reasoning item becomes a thinking block signed with its encrypted content. */
 final class ResponsesReader implements Api.ReplyReader {
@@ -39,9 +40,13 @@ final class ResponsesReader implements Api.ReplyReader {
         switch (event.path("type").asString("error")) {
             case "response.created" -> narrator.start(Json.text(event.path("response"), "id"));
             case "response.output_item.added" -> begin(index, event.path("item"));
-            case "response.output_text.delta", "response.function_call_arguments.delta", "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
+            case "response.output_text.delta",
+                    "response.function_call_arguments.delta",
+                    "response.reasoning_summary_text.delta",
+                    "response.reasoning_text.delta" ->
                 append(index, event.path("delta").asString(""));
-            case "response.reasoning_summary_part.added" -> append(index, event.path("summary_index").asInt(0) > 0 ? "\n\n" : "");
+            case "response.reasoning_summary_part.added" ->
+                append(index, event.path("summary_index").asInt(0) > 0 ? "\n\n" : "");
             case "response.output_item.done" -> end(index, event.path("item"));
             case "response.completed", "response.incomplete", "response.failed" -> conclude(event.path("response"));
             case "error" -> throw Failures.ofEvent(event);
@@ -66,7 +71,12 @@ final class ResponsesReader implements Api.ReplyReader {
         switch (item.path("type").asString("")) {
             case "message" -> open.put(index, narrator.openText());
             case "reasoning" -> open.put(index, narrator.openThinking(""));
-            case "function_call" -> open.put(index, narrator.openCall(item.path("call_id").asString(""), item.path("name").asString("")));
+            case "function_call" ->
+                open.put(
+                        index,
+                        narrator.openCall(
+                                item.path("call_id").asString(""),
+                                item.path("name").asString("")));
             default -> {}
         }
     }
@@ -112,13 +122,17 @@ final class ResponsesReader implements Api.ReplyReader {
 
     private static String textOf(JsonNode item) {
         JsonNode parts = item.path("summary").isEmpty() ? item.path("content") : item.path("summary");
-        return parts.valueStream().filter(part -> part.has("text")).map(part -> part.path("text").asString("")).collect(joining("\n\n"));
+        return parts.valueStream()
+                .filter(part -> part.has("text"))
+                .map(part -> part.path("text").asString(""))
+                .collect(joining("\n\n"));
     }
 
     private void conclude(JsonNode last) throws ModelException {
         response = last;
         if (last.hasNonNull("error") || "failed".equals(Json.text(last, "status"))) {
-            throw Failures.ofEvent(last.hasNonNull("error") ? last : Json.object().put("message", "The response failed."));
+            throw Failures.ofEvent(
+                    last.hasNonNull("error") ? last : Json.object().put("message", "The response failed."));
         }
         ended = true;
     }

@@ -8,7 +8,11 @@ final class ThinkTags {
     /** What a piece of content adds to the reasoning, and then to the answer. */
     record Split(String thinking, String text) {}
 
-    private enum State { UNDECIDED, THINKING, ANSWERING }
+    private enum State {
+        UNDECIDED,
+        THINKING,
+        ANSWERING
+    }
 
     private State state = State.UNDECIDED;
     private String held = "";
@@ -35,7 +39,9 @@ final class ThinkTags {
         int end = content.indexOf(CLOSE);
         if (end >= 0) {
             state = State.ANSWERING;
-            return new Split(content.substring(0, end), content.substring(end + CLOSE.length()).stripLeading());
+            return new Split(
+                    content.substring(0, end),
+                    content.substring(end + CLOSE.length()).stripLeading());
         }
         int tag = content.lastIndexOf('<');
         held = tag >= 0 && CLOSE.startsWith(content.substring(tag)) ? content.substring(tag) : "";

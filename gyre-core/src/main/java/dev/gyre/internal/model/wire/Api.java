@@ -1,13 +1,13 @@
 package dev.gyre.internal.model.wire;
 
 import dev.gyre.cost.Charge;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelRequest;
 import dev.gyre.model.Reply;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A model API's formats, as one conversation uses them with one model. */
 public interface Api {

@@ -1,22 +1,23 @@
 package dev.gyre.internal.model.wire;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import dev.gyre.internal.message.BlockJson;
+
 import dev.gyre.cost.Charge;
-import java.util.HashSet;
-import tools.jackson.core.JacksonException;
+import dev.gyre.cost.Usage;
+import dev.gyre.internal.message.BlockJson;
 import dev.gyre.internal.support.Json;
-import java.util.List;
+import dev.gyre.message.Block;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.model.Reply;
-import java.util.Set;
 import dev.gyre.model.StopReason;
-import dev.gyre.cost.Usage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A reply while it arrives, for one thread. Its parts are blocks in the shape of the Messages API, and several may be
@@ -111,15 +112,17 @@ public final class Draft {
         }
 
         /** Returns whether what has streamed so far is a whole JSON object. */
-public boolean hasWholeInput() {
-    return !streamed.isEmpty() && parse(streamed.toString()) != null;
-}
+        public boolean hasWholeInput() {
+            return !streamed.isEmpty() && parse(streamed.toString()) != null;
+        }
 
-/** Adds to the block's text, its thinking or the JSON of its input, whichever it has. */
+        /** Adds to the block's text, its thinking or the JSON of its input, whichever it has. */
         public void append(String piece) throws ModelException {
             size += piece.length();
             if (size > HttpModel.MAX_REPLY_BYTES) {
-                throw new ModelException(ModelException.Kind.SERVER_ERROR, "The reply is longer than " + HttpModel.MAX_REPLY_BYTES + " characters.");
+                throw new ModelException(
+                        ModelException.Kind.SERVER_ERROR,
+                        "The reply is longer than " + HttpModel.MAX_REPLY_BYTES + " characters.");
             }
             streamed.append(piece);
         }
@@ -140,7 +143,9 @@ public boolean hasWholeInput() {
 
         /** A last call with no input looks the same as one cut off before its input, until the stop reason is known. */
         private boolean mayBeCut() {
-            return index == parts.size() - 1 && streamed.isEmpty() && json.path("input").isEmpty();
+            return index == parts.size() - 1
+                    && streamed.isEmpty()
+                    && json.path("input").isEmpty();
         }
 
         private void build() {
@@ -152,19 +157,19 @@ public boolean hasWholeInput() {
                 json.put(type, json.path(type).asString("").concat(streamed.toString()));
             } else if (!streamed.isEmpty()) {
                 String text = streamed.toString();
-ObjectNode input = text.isBlank() ? Json.object() : parse(text);
-broken = input == null;
-json.set("input", requireNonNullElse(input, Json.object()));
+                ObjectNode input = text.isBlank() ? Json.object() : parse(text);
+                broken = input == null;
+                json.set("input", requireNonNullElse(input, Json.object()));
             }
             block = BlockJson.read(json, provider);
         }
 
         private static @Nullable ObjectNode parse(String text) {
-    try {
-        return Json.parse(text) instanceof ObjectNode input ? input : null;
-    } catch (JacksonException e) {
-        return null;
-    }
-}
+            try {
+                return Json.parse(text) instanceof ObjectNode input ? input : null;
+            } catch (JacksonException e) {
+                return null;
+            }
+        }
     }
 }

@@ -1,18 +1,19 @@
 package dev.gyre.internal.model.wire;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.gyre.message.Block;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.internal.support.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
 import java.lang.ref.SoftReference;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
  * Remembers the JSON of what the last request held, so that each step encodes only what is new.

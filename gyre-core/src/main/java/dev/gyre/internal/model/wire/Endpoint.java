@@ -1,7 +1,7 @@
 package dev.gyre.internal.model.wire;
 
-import java.io.InputStream;
 import dev.gyre.internal.model.http.Request;
+import java.io.InputStream;
 import java.net.URI;
 
 /** Where a model is served, and the credentials for it. */

@@ -1,20 +1,22 @@
 package dev.gyre.internal.model.wire;
 
-import java.util.Arrays;
-import java.io.IOException;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.core.JsonParser;
-import dev.gyre.model.ModelException;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Json;
+import dev.gyre.model.ModelException;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.databind.JsonNode;
 
 /** The events of a streamed reply. */
 public interface EventSource {
 
     /** Returns the next event's data, which is valid until the next call, or null at the end of the stream. */
-    @Nullable Data next() throws IOException, ModelException;
+    @Nullable
+    Data next() throws IOException, ModelException;
 
     /** A slice of a buffer that holds UTF-8 text, most often JSON. */
     final class Data {

@@ -1,10 +1,10 @@
 package dev.gyre.internal.model.wire;
 
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.util.Map;
 import dev.gyre.internal.model.http.Request;
 import dev.gyre.workspace.Workspace;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Header values that come from users. A complaint about one never quotes it. */
 public final class Headers {
@@ -28,7 +28,8 @@ public final class Headers {
             return Map.of();
         }
         Map<String, String> headers = new HashMap<>();
-        for (String line : lines.lines().map(String::strip).filter(line -> !line.isEmpty()).toList()) {
+        for (String line :
+                lines.lines().map(String::strip).filter(line -> !line.isEmpty()).toList()) {
             String[] parts = line.split("\\s*:\\s*", 2);
             if (parts.length < 2 || !parts[0].matches("[\\w.-]+") || !isPrintable(parts[1])) {
                 throw new GyreException("Each line of " + variable + " must be 'Name: value', in printable ASCII.");

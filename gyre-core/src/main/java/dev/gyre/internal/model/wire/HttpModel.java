@@ -1,31 +1,32 @@
 package dev.gyre.internal.model.wire;
 
-import java.util.Collections;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.model.http.Http;
-import java.io.IOException;
-import tools.jackson.core.JacksonException;
+import dev.gyre.internal.model.http.Network;
+import dev.gyre.internal.model.http.Request;
+import dev.gyre.internal.model.http.Response;
 import dev.gyre.internal.support.Json;
-import java.util.List;
-import java.util.Map;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
+import dev.gyre.model.ModelException.Kind;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.ModelRequest;
-import dev.gyre.internal.model.http.Network;
-import java.util.Objects;
 import dev.gyre.model.Reply;
-import dev.gyre.internal.model.http.Request;
-import dev.gyre.internal.model.http.Response;
-import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
-import dev.gyre.model.ModelException.Kind;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import tools.jackson.core.JacksonException;
 
 /** A model behind HTTP: makes one attempt, in any {@link Api} and at any {@link Endpoint}, and classifies its failure. */
 public final class HttpModel implements Model {
@@ -83,14 +84,19 @@ public final class HttpModel implements Model {
         } catch (IOException e) {
             failure = lostConnection(e, post);
         } catch (JacksonException e) {
-            failure = new ModelException(Kind.SERVER_ERROR, "The reply from " + post.uri().getAuthority() + " is malformed: " + e.getOriginalMessage(), e);
+            failure = new ModelException(
+                    Kind.SERVER_ERROR,
+                    "The reply from " + post.uri().getAuthority() + " is malformed: " + e.getOriginalMessage(),
+                    e);
         }
         throw unlessInterrupted(forUser(failure, post)).withCharges(reader.charges());
     }
 
     private Request prepare(ModelRequest request) throws ModelException {
         ModelOptions options = request.options();
-        Duration silence = options.stream() ? options.idleLimit() : Collections.max(List.of(options.idleLimit(), LEAST_WAIT_FOR_WHOLE_REPLY));
+        Duration silence = options.stream()
+                ? options.idleLimit()
+                : Collections.max(List.of(options.idleLimit(), LEAST_WAIT_FOR_WHOLE_REPLY));
         List<byte[]> body = api.body(request);
         Map<String, String> headers = api.headers(request);
         try {
@@ -110,7 +116,9 @@ public final class HttpModel implements Model {
             return;
         }
         if (type.startsWith("text/html")) {
-            throw new ModelException(Kind.INVALID_REQUEST, "The server answered with a web page. Check the provider's address and the proxy.");
+            throw new ModelException(
+                    Kind.INVALID_REQUEST,
+                    "The server answered with a web page. Check the provider's address and the proxy.");
         }
         EventSource events = endpoint.events(response);
         EventSource.Data data = events.next();
@@ -127,7 +135,11 @@ public final class HttpModel implements Model {
         String server = post.uri().getAuthority();
         if (cause.getCause() instanceof CertificateException) {
             String advice = ". If your company has its own authority, set GYRE_CA_CERTS to its PEM file.";
-            return new ModelException(Kind.CONNECTION, "The certificate of " + server + " is not trusted: " + cause.getMessage() + advice, cause).withRetryable(false);
+            return new ModelException(
+                            Kind.CONNECTION,
+                            "The certificate of " + server + " is not trusted: " + cause.getMessage() + advice,
+                            cause)
+                    .withRetryable(false);
         }
         String what = cause.getClass() == SocketTimeoutException.class
                 ? "it was silent for " + post.idleLimit().toMillis() / 1000.0 + " s"
@@ -140,7 +152,8 @@ public final class HttpModel implements Model {
         String message = Headers.hideSecrets(requireNonNullElse(failure.getMessage(), ""), post);
         String advice = switch (failure.kind()) {
             case AUTHENTICATION_FAILED -> " " + endpoint.credentialAdvice();
-            case MODEL_NOT_FOUND -> " Check the model's name (`gyre models` lists the known ones) and the address " + post.uri() + ".";
+            case MODEL_NOT_FOUND ->
+                " Check the model's name (`gyre models` lists the known ones) and the address " + post.uri() + ".";
             default -> "";
         };
         String stop = advice.isEmpty() || message.endsWith(".") ? "" : ".";
@@ -153,6 +166,8 @@ public final class HttpModel implements Model {
     }
 
     private static ModelException unlessInterrupted(ModelException failure) {
-        return Thread.currentThread().isInterrupted() ? new ModelException(Kind.INTERRUPTED, "The request was interrupted.") : failure;
+        return Thread.currentThread().isInterrupted()
+                ? new ModelException(Kind.INTERRUPTED, "The request was interrupted.")
+                : failure;
     }
 }

@@ -1,10 +1,11 @@
 package dev.gyre.internal.model.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Builds a JSON object from values that are already encoded, without copying them. */
 public final class JsonPieces {

@@ -1,16 +1,17 @@
 package dev.gyre.internal.model.wire;
 
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.internal.model.http.Request;
 import dev.gyre.internal.support.Texts;
-import java.net.URI;
 import dev.gyre.workspace.Workspace;
-import static java.util.Objects.requireNonNullElse;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** A provider's endpoint, with a key from the environment or from a helper. */
 public final class KeyedEndpoint implements Endpoint {
@@ -45,8 +46,8 @@ public final class KeyedEndpoint implements Endpoint {
     public void requireReady() {
         uri(true);
         if (variable() == null && helper == null && !provider.has(Provider.Quirk.KEY_OPTIONAL)) {
-            throw new GyreException("No API key for " + provider.name() + ". Set one with `export " + provider.keyVariable()
-                    + "=...`, or run `gyre demo` to see Gyre work without a key.");
+            throw new GyreException("No API key for " + provider.name() + ". Set one with `export "
+                    + provider.keyVariable() + "=...`, or run `gyre demo` to see Gyre work without a key.");
         }
     }
 
@@ -55,7 +56,8 @@ public final class KeyedEndpoint implements Endpoint {
         requireReady();
         Map<String, String> headers = new HashMap<>();
         String variable = variable();
-        String key = variable != null ? workspace.variable(variable).orElseThrow() : helper != null ? keyFrom(helper) : null;
+        String key =
+                variable != null ? workspace.variable(variable).orElseThrow() : helper != null ? keyFrom(helper) : null;
         if (key != null) {
             key = Headers.secret(key, variable == null ? "The output of apiKeyHelper" : variable);
             boolean messages = provider.dialect() == Provider.Dialect.MESSAGES;
@@ -78,12 +80,14 @@ public final class KeyedEndpoint implements Endpoint {
 
     @Override
     public String credentialAdvice() {
-        return "Check " + requireNonNullElse(variable(), helper == null ? provider.keyVariable() : "apiKeyHelper") + ".";
+        return "Check " + requireNonNullElse(variable(), helper == null ? provider.keyVariable() : "apiKeyHelper")
+                + ".";
     }
 
     /** Returns the name of the variable that holds the key, or null if none does. */
     private @Nullable String variable() {
-        if (provider.dialect() == Provider.Dialect.MESSAGES && workspace.variable(TOKEN_VARIABLE).isPresent()) {
+        if (provider.dialect() == Provider.Dialect.MESSAGES
+                && workspace.variable(TOKEN_VARIABLE).isPresent()) {
             return TOKEN_VARIABLE;
         }
         return workspace.variable(provider.keyVariable()).isPresent() ? provider.keyVariable() : null;

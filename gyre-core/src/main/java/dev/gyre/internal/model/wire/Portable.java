@@ -1,12 +1,13 @@
 package dev.gyre.internal.model.wire;
 
-import dev.gyre.message.Block;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.internal.support.Json;
+import dev.gyre.message.Block;
+import java.util.List;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Makes what one provider or tool wrote acceptable to any provider. The same input always gives the same output. */
 public final class Portable {
@@ -25,7 +26,10 @@ public final class Portable {
             char c = id.charAt(i);
             fits = c == '_' || c == '-' || (c < 128 && Character.isLetterOrDigit(c));
         }
-        return fits ? id : "call_" + UUID.nameUUIDFromBytes(id.getBytes(UTF_8)).toString().replace("-", "");
+        return fits
+                ? id
+                : "call_"
+                        + UUID.nameUUIDFromBytes(id.getBytes(UTF_8)).toString().replace("-", "");
     }
 
     /**
@@ -52,7 +56,9 @@ public final class Portable {
             case Block.Text text -> text.text();
             case Block.Image image -> "(an image, which this model cannot see)";
             case Block.Document document -> "(a PDF, which this model cannot read)";
-            case Block.Native reference when reference.json().has("tool_name") -> "The tool " + reference.json().path("tool_name").asString("") + " is available.";
+            case Block.Native reference
+            when reference.json().has("tool_name") ->
+                "The tool " + reference.json().path("tool_name").asString("") + " is available.";
             default -> OMITTED;
         };
     }

@@ -1,10 +1,11 @@
 package dev.gyre.internal.model.wire;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads server-sent events without decoding them. Names of events are skipped, as every model API repeats them in the
