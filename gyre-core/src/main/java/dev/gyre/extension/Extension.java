@@ -39,6 +39,9 @@ public interface Extension extends AutoCloseable {
         CLEAR
     }
 
+    /** Is called on the thread that submits or resumes a turn, whose context it may take. It must be quick, and not throw. */
+    default void turnSubmitted() {}
+
     /** Is called once, as the first turn of this engine begins. */
     default void sessionStarted(Start reason) {}
 

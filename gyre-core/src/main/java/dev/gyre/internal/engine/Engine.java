@@ -157,6 +157,7 @@ public final class Engine implements AutoCloseable {
             if (cancelled) {
                 next.interrupt();
             }
+            current.extensions().turnSubmitted();
             return next.handle();
         });
     }

@@ -42,6 +42,11 @@ final class Extensions implements Extension {
     }
 
     @Override
+    public void turnSubmitted() {
+        all.forEach(Extension::turnSubmitted);
+    }
+
+    @Override
     public void sessionStarted(Start reason) {
         all.forEach(extension -> extension.sessionStarted(reason));
     }
