@@ -18,10 +18,12 @@
   </licenses>
 
   <modules>
+    <module>gyre-bom</module>
     <module>gyre-testkit</module>
     <module>gyre-core</module>
     <module>gyre-cloud</module>
     <module>gyre-mcp</module>
+    <module>gyre-otel</module>
     <module>gyre-postgres</module>
     <module>gyre-temporal</module>
     <module>gyre-cli</module>
@@ -31,6 +33,11 @@
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
+    <!-- A module that is not installed needs no sources or Javadoc either. -->
+    <maven.install.skip>false</maven.install.skip>
+    <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
+    <java.executable>${java.home}/bin/java</java.executable>
     <jackson.version>3.3.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -160,6 +167,86 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licence</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>LICENSE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- Only `install` pays for sources and Javadoc. Maven runs these three in the order in which they stand here. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>dev.gyre.internal,dev.gyre.internal.*</excludePackageNames>
+          <show>public</show>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <locale>en</locale>
+          <bottom>Gyre is licensed under Apache-2.0.</bottom>
+          <quiet>true</quiet>
+          <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <!-- Maven's own execution always runs first in its phase, which is before those jars exist. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-all-jars</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -169,6 +256,9 @@
       <activation>
         <jdk>(,21)</jdk>
       </activation>
+      <properties>
+        <java.executable>java</java.executable> <!-- the toolchain's -->
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -302,6 +392,20 @@
       </activation>
       <modules>
         <module>bench</module>
+      </modules>
+    </profile>
+
+    <!-- The launcher builds a copy without the examples, and so downloads nothing for them. -->
+    <profile>
+      <id>examples</id>
+      <activation>
+        <file>
+          <exists>${basedir}/examples/basics/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>examples/basics</module>
+        <module>examples/spring</module>
       </modules>
     </profile>
   </profiles>
