@@ -24,7 +24,7 @@ public final class Draw {
     private static final int[] PALETTE = {0x1b1e25, 0xef7480, 0x98cf7d, 0xe8c170, 0x6cb2f5, 0xc98ee8, 0x5fc9d6, 0xdde1e8};
 
     public static void main(String[] args) throws IOException {
-        AttributedString screen = AttributedString.fromAnsi(Files.readString(Path.of(args[0])).stripTrailing());
+        AttributedString screen = AttributedString.fromAnsi(Files.readString(Path.of(args[0])).strip());
         List<AttributedString> lines = screen.columnSplitLength(Integer.MAX_VALUE);
         int columns = lines.stream().mapToInt(AttributedString::columnLength).max().orElseThrow();
         BufferedImage image = new BufferedImage(

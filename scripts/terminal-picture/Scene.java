@@ -29,8 +29,7 @@ public record Scene(Path home, Map<String, String> environment) {
                     Answer.call("Read", "file_path", script),
                     Answer.call("Edit", "file_path", script, "old_string", "$((quantity", "new_string", "$((total + quantity"),
                     Answer.call("Bash", "command", "sh test.sh"),
-                    Answer.text(ANSWER),
-                    Answer.call("Bash", "command", "git commit -am 'Add up every line of an order'"));
+                    Answer.text(ANSWER));
             new Scene(home, model.environment()).play(args[0]);
         }
     }
@@ -38,16 +37,18 @@ public record Scene(Path home, Map<String, String> environment) {
     private void play(String jar) throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         tmux("new-session", "-d", "-x", "96", "-y", "50", "-c", home.resolve("shop").toString(),
-                java, "-jar", jar, "--allowedTools", "Edit,Bash(sh test.sh)");
+                java, "-jar", jar, "--allowedTools", "Edit");
         try {
             waitFor("% context");
             tmux("send-keys", "Fix the failing test", "Enter");
+            waitFor("esc cancels");
+            tmux("send-keys", "a");
             waitFor("passes");
             while (tmux("capture-pane", "-p").contains("esc interrupts")) {
                 Thread.sleep(50);
             }
-            tmux("send-keys", "Commit it", "Enter");
-            waitFor("esc cancels");
+            tmux("send-keys", "Now add a test for an empty order");
+            waitFor("empty order");
             Files.writeString(home.resolve("screen"), tmux("capture-pane", "-p", "-e", "-S", "-"));
         } finally {
             tmux("kill-server");

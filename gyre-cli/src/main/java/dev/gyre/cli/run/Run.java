@@ -1,8 +1,5 @@
 package dev.gyre.cli.run;
 
-import dev.gyre.cli.io.StandardStreams;
-import java.util.stream.Stream;
-import dev.gyre.cli.terminal.TerminalMode;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.cli.flag.EngineFlags;
@@ -11,7 +8,10 @@ import dev.gyre.cli.flag.Flags;
 import dev.gyre.cli.flag.Subcommands;
 import dev.gyre.cli.host.HostMode;
 import dev.gyre.cli.io.Invocation;
+import dev.gyre.cli.io.StandardStreams;
 import dev.gyre.cli.print.PrintMode;
+import dev.gyre.cli.terminal.TerminalMode;
+import java.util.stream.Stream;
 
 /** Runs a conversation as its flags say. */
 public final class Run {
@@ -54,7 +54,8 @@ public final class Run {
     /** The cheap checks come first, so that a headless run loads nothing of the terminal. */
     private static boolean isInteractive(Flags flags, Invocation invocation) {
         return !flags.has(Flag.PRINT)
-                && Stream.of(Flag.OUTPUT_FORMAT, Flag.JSON_SCHEMA, Flag.APPROVE, Flag.REJECT).noneMatch(flags::has)
+                && Stream.of(Flag.OUTPUT_FORMAT, Flag.JSON_SCHEMA, Flag.APPROVE, Flag.REJECT)
+                        .noneMatch(flags::has)
                 && invocation.ownsProcess()
                 && StandardStreams.inputIsDevice()
                 && StandardStreams.outputIsDevice()

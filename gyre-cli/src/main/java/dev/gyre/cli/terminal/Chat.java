@@ -1,26 +1,26 @@
 package dev.gyre.cli.terminal;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.Deque;
-import dev.gyre.event.Event;
+import dev.gyre.QueryEngine;
+import dev.gyre.cli.terminal.question.RewindQuestions;
+import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.cli.terminal.view.Notices;
+import dev.gyre.cli.terminal.view.StatusLine;
+import dev.gyre.cli.terminal.view.TurnView;
 import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.event.Turn;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Message;
+import dev.gyre.message.Prompt;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import dev.gyre.cli.terminal.view.Notices;
-import java.nio.file.Path;
-import dev.gyre.message.Prompt;
-import dev.gyre.QueryEngine;
-import dev.gyre.cli.terminal.question.RewindQuestions;
-import dev.gyre.cli.terminal.view.StatusLine;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.event.Turn;
-import dev.gyre.cli.terminal.view.TurnView;
-import dev.gyre.cli.terminal.ui.Ui;
+import java.util.stream.Stream;
 
 /**
  * Gives what the user sends to the engine, one job at a time. A job runs on a thread of its own and posts its news back.
@@ -121,10 +121,12 @@ final class Chat {
     }
 
     private boolean rewind() throws InterruptedException {
-        new RewindQuestions(ui, engine, project).ask().ifPresent(outcome -> ui.post(() -> {
-            ui.scrollback().paragraph(Notices.note(outcome.summary(), ui.width()));
-            giveBack.accept(outcome.prompt());
-        }));
+        new RewindQuestions(ui, engine, project)
+                .ask()
+                .ifPresent(outcome -> ui.post(() -> {
+                    ui.scrollback().paragraph(Notices.note(outcome.summary(), ui.width()));
+                    giveBack.accept(outcome.prompt());
+                }));
         return true;
     }
 
@@ -142,7 +144,8 @@ final class Chat {
             status = StatusLine.of(engine);
             return wentWell;
         } catch (RuntimeException | InterruptedException failure) {
-            String message = failure instanceof GyreException ? String.valueOf(failure.getMessage()) : Texts.describe(failure);
+            String message =
+                    failure instanceof GyreException ? String.valueOf(failure.getMessage()) : Texts.describe(failure);
             ui.post(() -> ui.scrollback().paragraph(Notices.error(message, ui.width())));
             return false;
         }
@@ -153,7 +156,8 @@ final class Chat {
         busy = false;
         view.end();
         steering.clear();
-        List<String> left = Stream.concat(engine.takeQueued().stream().map(Prompt::text), waiting.stream()).toList();
+        List<String> left = Stream.concat(engine.takeQueued().stream().map(Prompt::text), waiting.stream())
+                .toList();
         waiting.clear();
         if (wentWell) {
             left.forEach(this::send);

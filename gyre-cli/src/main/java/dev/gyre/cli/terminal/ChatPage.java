@@ -1,30 +1,30 @@
 package dev.gyre.cli.terminal;
 
-import dev.gyre.cli.terminal.screen.Area;
-import java.util.ArrayList;
+import dev.gyre.QueryEngine;
 import dev.gyre.cli.terminal.edit.CompletionMenu;
 import dev.gyre.cli.terminal.edit.Composer;
+import dev.gyre.cli.terminal.edit.PathSuggestions;
+import dev.gyre.cli.terminal.edit.PromptHistory;
+import dev.gyre.cli.terminal.screen.Area;
 import dev.gyre.cli.terminal.screen.Frame;
-import dev.gyre.error.GyreException;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import dev.gyre.cli.terminal.view.Notices;
-import java.util.Optional;
-import dev.gyre.cli.terminal.ui.Page;
-import java.nio.file.Path;
-import dev.gyre.cli.terminal.edit.PathSuggestions;
-import dev.gyre.permission.PermissionMode;
-import dev.gyre.cli.terminal.edit.PromptHistory;
-import dev.gyre.QueryEngine;
-import dev.gyre.cli.terminal.view.StatusLine;
-import java.util.stream.Stream;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.cli.terminal.text.Theme;
-import dev.gyre.cli.terminal.view.TurnView;
-import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.cli.terminal.text.Words;
+import dev.gyre.cli.terminal.ui.Page;
+import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.cli.terminal.view.Notices;
+import dev.gyre.cli.terminal.view.StatusLine;
+import dev.gyre.cli.terminal.view.TurnView;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.permission.PermissionMode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The live lines of a conversation: the running turn, what is queued, the prompt and the status line. */
 final class ChatPage implements Page {
@@ -43,10 +43,17 @@ final class ChatPage implements Page {
         this.engine = engine;
         this.view = view;
         PathSuggestions paths = new PathSuggestions(project, () -> ui.post(this::suggestAgain));
-        this.composer = new Composer(history, new CompletionMenu(() -> LocalCommand.suggestions(engine), paths), this::send);
+        this.composer =
+                new Composer(history, new CompletionMenu(() -> LocalCommand.suggestions(engine), paths), this::send);
         this.chat = new Chat(ui, engine, view, project, status, composer::restore);
         // The modes that never ask are in the cycle only if the run began in one.
-        this.modes = Stream.of(PermissionMode.DEFAULT, PermissionMode.ACCEPT_EDITS, PermissionMode.PLAN, engine.permissionMode()).distinct().toList();
+        this.modes = Stream.of(
+                        PermissionMode.DEFAULT,
+                        PermissionMode.ACCEPT_EDITS,
+                        PermissionMode.PLAN,
+                        engine.permissionMode())
+                .distinct()
+                .toList();
     }
 
     void start(Optional<String> firstPrompt) {
@@ -57,7 +64,8 @@ final class ChatPage implements Page {
     @Override
     public List<Line> activity(Area area) {
         List<Line> lines = new ArrayList<>(view.live(area.width()));
-        Lines.last(MAX_QUEUED_ROWS, chat.queued()).forEach(text -> lines.add(Line.of("  queued: " + Texts.brief(text, area.width()), Theme.DIM)));
+        Lines.last(MAX_QUEUED_ROWS, chat.queued())
+                .forEach(text -> lines.add(Line.of("  queued: " + Texts.brief(text, area.width()), Theme.DIM)));
         return lines;
     }
 

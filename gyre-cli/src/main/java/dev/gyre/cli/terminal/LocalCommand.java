@@ -1,14 +1,14 @@
 package dev.gyre.cli.terminal;
 
+import dev.gyre.QueryEngine;
+import dev.gyre.cli.terminal.edit.Suggestion;
+import dev.gyre.internal.support.Names;
+import dev.gyre.internal.support.Texts;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.internal.support.Names;
 import java.util.Optional;
-import dev.gyre.QueryEngine;
-import java.util.stream.Stream;
-import dev.gyre.cli.terminal.edit.Suggestion;
-import dev.gyre.internal.support.Texts;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The slash commands that the terminal answers itself, since they need its screen. */
 enum LocalCommand {
@@ -35,7 +35,9 @@ enum LocalCommand {
     }
 
     static Optional<LocalCommand> typedAs(String text) {
-        return Stream.of(values()).filter(command -> text.strip().equals("/" + Names.of(command))).findFirst();
+        return Stream.of(values())
+                .filter(command -> text.strip().equals("/" + Names.of(command)))
+                .findFirst();
     }
 
     /** Returns these commands and the engine's, by name. */
@@ -43,6 +45,8 @@ enum LocalCommand {
         Map<String, String> all = new TreeMap<>();
         engine.commands().forEach(command -> all.put(command.name(), Texts.brief(command.description(), 200)));
         Stream.of(values()).forEach(command -> all.put(Names.of(command), command.description));
-        return all.entrySet().stream().map(entry -> new Suggestion("/" + entry.getKey(), entry.getValue())).toList();
+        return all.entrySet().stream()
+                .map(entry -> new Suggestion("/" + entry.getKey(), entry.getValue()))
+                .toList();
     }
 }

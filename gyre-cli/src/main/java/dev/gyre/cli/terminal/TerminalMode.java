@@ -1,24 +1,25 @@
 package dev.gyre.cli.terminal;
 
 import dev.gyre.EngineBuilder;
+import dev.gyre.Gyre;
+import dev.gyre.QueryEngine;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
-import dev.gyre.cli.terminal.screen.Frame;
-import dev.gyre.Gyre;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.io.Lifetime;
-import dev.gyre.cli.terminal.text.Line;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gyre.QueryEngine;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.screen.Frame;
 import dev.gyre.cli.terminal.screen.Tty;
+import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.cli.terminal.text.Theme;
 import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
+
 /** Holds a conversation on the terminal, and restores the terminal however that ends. */
 public final class TerminalMode {
     private final Gyre gyre;
@@ -85,7 +86,10 @@ public final class TerminalMode {
         if (open == null || open.messages().isEmpty() || flags.has(Flag.NO_SESSION_PERSISTENCE)) {
             return List.of();
         }
-        return List.of(Line.EMPTY, Line.of("To go on with this conversation:", Theme.DIM), Line.of("gyre --resume " + open.sessionId()));
+        return List.of(
+                Line.EMPTY,
+                Line.of("To go on with this conversation:", Theme.DIM),
+                Line.of("gyre --resume " + open.sessionId()));
     }
 
     private void interrupt() {

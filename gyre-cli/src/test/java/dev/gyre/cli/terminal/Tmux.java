@@ -1,22 +1,24 @@
 package dev.gyre.cli.terminal;
 
-import org.junit.jupiter.api.extension.AfterEachCallback;
-import dev.gyre.cli.testing.Cli;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.gyre.cli.testing.Cli;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
 /** Runs the command in a private tmux server, as a user would in a terminal. Register it after its {@link Cli}. */
 final class Tmux implements AfterEachCallback {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -33,9 +35,13 @@ final class Tmux implements AfterEachCallback {
 
     /** Starts the command in 80 columns and 24 rows, below a line of earlier output. */
     Tmux start(String... args) throws IOException {
-        assumeTrue(Stream.of(System.getenv("PATH").split(":")).anyMatch(folder -> Files.isExecutable(Path.of(folder, "tmux"))), "tmux is not installed");
+        assumeTrue(
+                Stream.of(System.getenv("PATH").split(":"))
+                        .anyMatch(folder -> Files.isExecutable(Path.of(folder, "tmux"))),
+                "tmux is not installed");
         String command = Cli.command(args).stream().map(Tmux::quoted).collect(Collectors.joining(" "));
-        Path script = Files.writeString(file("run.sh"), """
+        Path script = Files.writeString(
+                file("run.sh"), """
                 echo earlier output
                 before=$(stty -g)
                 TERM=%s sh -c 'echo $$ >"$HOME/pid"; exec "$@"' sh %s
@@ -48,8 +54,19 @@ final class Tmux implements AfterEachCallback {
             tmux("respawn-pane", "-k", "sh " + quoted(script.toString()));
         } else {
             started = true;
-            tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", cli.folder().toString(), "sh " + quoted(script.toString()),
-                    ";", "pipe-pane", "cat >" + quoted(file("bytes").toString()));
+            tmux(
+                    "new-session",
+                    "-d",
+                    "-x",
+                    "80",
+                    "-y",
+                    "24",
+                    "-c",
+                    cli.folder().toString(),
+                    "sh " + quoted(script.toString()),
+                    ";",
+                    "pipe-pane",
+                    "cat >" + quoted(file("bytes").toString()));
         }
         return this;
     }
@@ -98,7 +115,10 @@ final class Tmux implements AfterEachCallback {
     }
 
     void eventually(Runnable assertion) {
-        await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(30)).untilAsserted(assertion::run);
+        await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(30))
+                .untilAsserted(assertion::run);
     }
 
     String screen() {
@@ -125,16 +145,19 @@ final class Tmux implements AfterEachCallback {
     }
 
     ProcessHandle process() throws IOException {
-        return ProcessHandle.of(Long.parseLong(Files.readString(file("pid")).strip())).orElseThrow();
+        return ProcessHandle.of(Long.parseLong(Files.readString(file("pid")).strip()))
+                .orElseThrow();
     }
 
     @Override
     public void afterEach(ExtensionContext context) throws IOException {
         if (started) {
-            Optional<ProcessHandle> command = ProcessHandle.of(Long.parseLong(Files.readString(file("pid")).strip()));
+            Optional<ProcessHandle> command = ProcessHandle.of(
+                    Long.parseLong(Files.readString(file("pid")).strip()));
             Path socket = Path.of(property("socket_path"));
             tmux("kill-server");
-            command.ifPresent(process -> eventually(() -> assertThat(process.isAlive()).as("outlives its terminal").isFalse()));
+            command.ifPresent(process -> eventually(() ->
+                    assertThat(process.isAlive()).as("outlives its terminal").isFalse()));
             Files.deleteIfExists(socket);
         }
     }
@@ -144,7 +167,8 @@ final class Tmux implements AfterEachCallback {
     }
 
     private String tmux(String... args) {
-        ProcessBuilder builder = new ProcessBuilder("tmux", "-u", "-L", server, "-f", "/dev/null").redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder("tmux", "-u", "-L", server, "-f", "/dev/null").redirectErrorStream(true);
         builder.command().addAll(List.of(args));
         builder.environment().clear();
         builder.environment().putAll(cli.environment());

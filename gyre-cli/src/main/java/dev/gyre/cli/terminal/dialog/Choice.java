@@ -1,22 +1,22 @@
 package dev.gyre.cli.terminal.dialog;
 
+import dev.gyre.cli.terminal.edit.TextField;
 import dev.gyre.cli.terminal.screen.Area;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.gyre.cli.terminal.ui.Dialog;
 import dev.gyre.cli.terminal.screen.Frame;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.ui.Dialog;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.gyre.cli.terminal.edit.TextField;
-import dev.gyre.cli.terminal.text.Theme;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A question with a few answers, each with its key. Pasted text never chooses one. */
 public final class Choice<T> implements Dialog<T> {
@@ -63,8 +63,11 @@ public final class Choice<T> implements Dialog<T> {
             String box = combine == null || options.get(i).takesText() ? "" : ticked.contains(i) ? "[x] " : "[ ] ";
             lines.addAll(options.get(i).lines(i == selected, box, area.width()));
         }
-        Frame frame = writing ? words.frame(Line.of("   ❯ ", Theme.ACCENT), area).under(lines) : new Frame(lines, row, 0);
-        String keys = writing ? "enter sends · ↑ goes back" : combine == null ? "↑↓ and enter, or a key" : "space ticks · enter sends";
+        Frame frame =
+                writing ? words.frame(Line.of("   ❯ ", Theme.ACCENT), area).under(lines) : new Frame(lines, row, 0);
+        String keys = writing
+                ? "enter sends · ↑ goes back"
+                : combine == null ? "↑↓ and enter, or a key" : "space ticks · enter sends";
         return frame.within(area.less(1)).over(List.of(Line.of("  " + keys + " · esc cancels", Theme.DIM)));
     }
 
@@ -95,7 +98,8 @@ public final class Choice<T> implements Dialog<T> {
 
     private Optional<T> type(String character) {
         for (int i = 0; i < options.size(); i++) {
-            if (options.get(i).key().equalsIgnoreCase(character) || (combine != null && i == selected && character.equals(" "))) {
+            if (options.get(i).key().equalsIgnoreCase(character)
+                    || (combine != null && i == selected && character.equals(" "))) {
                 selected = i;
                 if (combine == null || options.get(i).takesText()) {
                     return choose();
@@ -116,8 +120,12 @@ public final class Choice<T> implements Dialog<T> {
             ticked.add(selected);
         }
         List<Option<T>> chosen = ticked.stream().map(options::get).toList();
-        given = chosen.stream().map(option -> option.takesText() ? words.text() : option.label()).collect(Collectors.joining(", "));
-        List<T> answers = chosen.stream().map(option -> option.answer().apply(words.text().strip())).toList();
+        given = chosen.stream()
+                .map(option -> option.takesText() ? words.text() : option.label())
+                .collect(Collectors.joining(", "));
+        List<T> answers = chosen.stream()
+                .map(option -> option.answer().apply(words.text().strip()))
+                .toList();
         return Optional.of(combine == null ? answers.getFirst() : combine.apply(answers));
     }
 }

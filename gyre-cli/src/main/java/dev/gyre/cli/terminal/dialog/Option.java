@@ -1,11 +1,11 @@
 package dev.gyre.cli.terminal.dialog;
 
-import java.util.ArrayList;
-import java.util.function.Function;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
 import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * One answer of a {@link Choice}.
@@ -29,8 +29,11 @@ public record Option<T>(String key, String label, String detail, boolean takesTe
     }
 
     List<Line> lines(boolean selected, String box, int width) {
-        Line mark = Line.of(selected ? "▸ " : "  ", Theme.ACCENT).plus(key + "  ", Theme.ACCENT.bold()).plus(box, Theme.PLAIN);
-        List<Line> lines = new ArrayList<>(Lines.wrapped(label, selected ? Theme.STRONG : Theme.PLAIN, width - mark.width()));
+        Line mark = Line.of(selected ? "▸ " : "  ", Theme.ACCENT)
+                .plus(key + "  ", Theme.ACCENT.bold())
+                .plus(box, Theme.PLAIN);
+        List<Line> lines =
+                new ArrayList<>(Lines.wrapped(label, selected ? Theme.STRONG : Theme.PLAIN, width - mark.width()));
         lines.addAll(Lines.wrapped(detail, Theme.DIM, width - mark.width()));
         return Lines.hanging(mark, lines.isEmpty() ? List.of(Line.EMPTY) : lines);
     }

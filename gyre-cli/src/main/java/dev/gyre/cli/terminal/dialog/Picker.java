@@ -1,18 +1,18 @@
 package dev.gyre.cli.terminal.dialog;
 
+import dev.gyre.cli.terminal.edit.TextField;
 import dev.gyre.cli.terminal.screen.Area;
-import java.util.ArrayList;
-import dev.gyre.cli.terminal.ui.Dialog;
 import dev.gyre.cli.terminal.screen.Frame;
-import java.util.stream.IntStream;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.ui.Dialog;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.gyre.cli.terminal.edit.TextField;
-import dev.gyre.cli.terminal.text.Theme;
+import java.util.stream.IntStream;
 
 /** A list to pick from, which typing narrows. Dismissing it picks nothing. */
 public final class Picker<T> implements Dialog<Optional<T>> {
@@ -61,7 +61,9 @@ public final class Picker<T> implements Dialog<Optional<T>> {
             default -> {
                 filter.press(key);
                 String wanted = filter.text().toLowerCase(Locale.ROOT);
-                matching = items.stream().filter(item -> item.label().toLowerCase(Locale.ROOT).contains(wanted)).toList();
+                matching = items.stream()
+                        .filter(item -> item.label().toLowerCase(Locale.ROOT).contains(wanted))
+                        .toList();
                 selected = 0;
             }
         }

@@ -1,15 +1,15 @@
 package dev.gyre.cli.terminal.dialog;
 
+import dev.gyre.cli.terminal.edit.TextField;
 import dev.gyre.cli.terminal.screen.Area;
-import dev.gyre.cli.terminal.ui.Dialog;
 import dev.gyre.cli.terminal.screen.Frame;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.ui.Dialog;
 import java.util.List;
 import java.util.Optional;
-import dev.gyre.cli.terminal.edit.TextField;
-import dev.gyre.cli.terminal.text.Theme;
 import java.util.function.UnaryOperator;
 
 /** Asks for a text until it is valid. Dismissing it gives none. */
@@ -33,8 +33,12 @@ public final class TextEntry implements Dialog<Optional<String>> {
 
     @Override
     public Frame frame(Area area) {
-        Line hint = problem.isEmpty() ? Line.of("  enter sends · esc cancels", Theme.DIM) : Line.of("  " + problem, Theme.BAD);
-        return field.frame(Line.of("❯ ", Theme.ACCENT), area).under(Lines.wrapped(label, Theme.STRONG, area.width())).over(List.of(hint));
+        Line hint = problem.isEmpty()
+                ? Line.of("  enter sends · esc cancels", Theme.DIM)
+                : Line.of("  " + problem, Theme.BAD);
+        return field.frame(Line.of("❯ ", Theme.ACCENT), area)
+                .under(Lines.wrapped(label, Theme.STRONG, area.width()))
+                .over(List.of(hint));
     }
 
     @Override

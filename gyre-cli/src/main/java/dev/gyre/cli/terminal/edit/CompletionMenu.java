@@ -1,11 +1,11 @@
 package dev.gyre.cli.terminal.edit;
 
-import java.util.stream.IntStream;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.gyre.cli.terminal.text.Theme;
+import java.util.stream.IntStream;
 
 /** The suggestions for the {@code /command} or {@code @path} at the cursor. */
 public final class CompletionMenu {
@@ -33,7 +33,9 @@ public final class CompletionMenu {
         String word = wordIn(field);
         selected = 0;
         if (word.startsWith("/") && field.wordStart() == 0) {
-            suggestions = commands.get().stream().filter(command -> command.text().startsWith(word)).toList();
+            suggestions = commands.get().stream()
+                    .filter(command -> command.text().startsWith(word))
+                    .toList();
         } else {
             suggestions = word.startsWith("@") ? paths.suggest(word.substring(1)) : List.of();
         }
@@ -53,12 +55,16 @@ public final class CompletionMenu {
     }
 
     void complete(TextField field) {
-        field.replace(field.wordStart(), field.cursor(), suggestions.get(selected).completion());
+        field.replace(
+                field.wordStart(), field.cursor(), suggestions.get(selected).completion());
         update(field);
     }
 
     List<Line> lines() {
-        int nameWidth = suggestions.stream().mapToInt(each -> Line.of(each.text()).width()).max().orElse(0);
+        int nameWidth = suggestions.stream()
+                .mapToInt(each -> Line.of(each.text()).width())
+                .max()
+                .orElse(0);
         return IntStream.range(Lines.windowStart(selected, suggestions.size(), MAX_ROWS), suggestions.size())
                 .limit(MAX_ROWS)
                 .mapToObj(index -> line(suggestions.get(index), index == selected, nameWidth))
@@ -67,7 +73,9 @@ public final class CompletionMenu {
 
     private static Line line(Suggestion suggestion, boolean isSelected, int nameWidth) {
         Line name = isSelected ? Line.of("▸ " + suggestion.text(), Theme.ACCENT) : Line.of("  " + suggestion.text());
-        return suggestion.description().isEmpty() ? name : name.padded(nameWidth + 4).plus(suggestion.description(), Theme.DIM);
+        return suggestion.description().isEmpty()
+                ? name
+                : name.padded(nameWidth + 4).plus(suggestion.description(), Theme.DIM);
     }
 
     private static String wordIn(TextField field) {

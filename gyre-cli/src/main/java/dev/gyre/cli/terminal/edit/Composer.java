@@ -1,13 +1,13 @@
 package dev.gyre.cli.terminal.edit;
 
 import dev.gyre.cli.terminal.screen.Area;
-import java.util.function.Consumer;
 import dev.gyre.cli.terminal.screen.Frame;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.gyre.cli.terminal.text.Theme;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where the user writes a prompt: a text field with history, search and completion. */
 public final class Composer {

@@ -5,10 +5,10 @@ import dev.gyre.cli.terminal.screen.Frame;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.gyre.cli.terminal.text.Theme;
 
 /** A search backwards through earlier prompts, in any letter case. */
 final class HistorySearch {
@@ -37,8 +37,11 @@ final class HistorySearch {
 
     Frame frame(Area area) {
         List<Line> match = match().map(text -> Lines.wrapped(text, Theme.PLAIN, area.width() - 2))
-                .orElse(List.of(Line.of(query.text().isEmpty() ? "Type a part of an earlier prompt" : "No match", Theme.DIM)));
-        return query.frame(Line.of("search ❯ ", Theme.ACCENT), area).over(Lines.prefixed(Line.spaces(2), match)).within(area);
+                .orElse(List.of(
+                        Line.of(query.text().isEmpty() ? "Type a part of an earlier prompt" : "No match", Theme.DIM)));
+        return query.frame(Line.of("search ❯ ", Theme.ACCENT), area)
+                .over(Lines.prefixed(Line.spaces(2), match))
+                .within(area);
     }
 
     private int findBefore(int end) {

@@ -1,19 +1,19 @@
 package dev.gyre.cli.terminal.edit;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
+import dev.gyre.internal.file.TreeWalk;
 import java.io.IOException;
-import java.time.Instant;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.gyre.internal.file.TreeWalk;
-import java.io.UncheckedIOException;
 
 /** Completes {@code @paths}: from the folder that is being typed, and then from anywhere in the project. */
 public final class PathSuggestions {
@@ -40,7 +40,9 @@ public final class PathSuggestions {
         }
         Stream<String> anywhere = typed.isEmpty() || typed.endsWith("/")
                 ? Stream.empty()
-                : files.stream().filter(Pattern.compile(typed, Pattern.LITERAL | Pattern.CASE_INSENSITIVE).asPredicate());
+                : files.stream()
+                        .filter(Pattern.compile(typed, Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
+                                .asPredicate());
         return Stream.concat(inFolder(typed).stream(), anywhere)
                 .distinct()
                 .limit(MAX_SUGGESTIONS)
@@ -68,12 +70,15 @@ public final class PathSuggestions {
         BlockingQueue<String> found = new LinkedBlockingQueue<>(MAX_FILES);
         try {
             TreeWalk.walk(project, TreeWalk.Ignored.SKIP, WALK_LIMIT, file -> {
-                boolean unused = found.offer(String.join("/", file.names())); // beyond the limit, folders still complete
+                boolean unused =
+                        found.offer(String.join("/", file.names())); // beyond the limit, folders still complete
             });
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        files = found.stream().sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())).toList();
+        files = found.stream()
+                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                .toList();
         onNewFiles.run();
     }
 }

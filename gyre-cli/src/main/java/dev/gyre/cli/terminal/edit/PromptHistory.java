@@ -1,17 +1,19 @@
 package dev.gyre.cli.terminal.edit;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gyre.internal.support.Json;
-import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
-import java.nio.file.StandardOpenOption;
-import dev.gyre.internal.support.Texts;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
 /**
  * The prompts of a project, oldest first, in a private file of one JSON string a line. It is read when it is first
  * needed. Failing to use the file costs only the history, so that is logged and nothing more.
@@ -27,7 +29,8 @@ public final class PromptHistory {
 
     /** Unless it {@code stores}, new prompts last only as long as this object. */
     public PromptHistory(Path gyreHome, Path project, boolean stores) {
-        this.file = gyreHome.resolve("history").resolve(UUID.nameUUIDFromBytes(project.toString().getBytes(UTF_8)) + ".jsonl");
+        this.file = gyreHome.resolve("history")
+                .resolve(UUID.nameUUIDFromBytes(project.toString().getBytes(UTF_8)) + ".jsonl");
         this.stores = stores;
     }
 
@@ -51,7 +54,9 @@ public final class PromptHistory {
 
     private void load() {
         try {
-            List<String> lines = Files.exists(file) ? Texts.ofFile(Files.readAllBytes(file)).lines().toList() : List.of();
+            List<String> lines = Files.exists(file)
+                    ? Texts.ofFile(Files.readAllBytes(file)).lines().toList()
+                    : List.of();
             List<String> kept = Lines.last(MAX_PROMPTS, lines);
             if (stores && lines.size() > 2 * MAX_PROMPTS) {
                 Files.write(file, kept);
@@ -76,7 +81,8 @@ public final class PromptHistory {
                 PrivateFiles.createFolders(file.resolveSibling(""));
                 PrivateFiles.createFile(file);
             }
-            Files.writeString(file, Json.MAPPER.writeValueAsString(Texts.wellFormed(prompt)) + "\n", StandardOpenOption.APPEND);
+            Files.writeString(
+                    file, Json.MAPPER.writeValueAsString(Texts.wellFormed(prompt)) + "\n", StandardOpenOption.APPEND);
         } catch (IOException e) {
             LOG.log(System.Logger.Level.DEBUG, "Cannot add to the history", e);
         }

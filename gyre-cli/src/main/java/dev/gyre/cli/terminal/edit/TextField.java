@@ -1,15 +1,16 @@
 package dev.gyre.cli.terminal.edit;
 
 import dev.gyre.cli.terminal.screen.Area;
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.screen.Frame;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import java.util.Locale;
 import dev.gyre.cli.terminal.text.Theme;
 import java.text.BreakIterator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
 /** Text with a cursor, and the keys that edit it. The cursor moves by whole characters, accents and emoji included. */
 public final class TextField {
     private String text = "";
@@ -94,7 +95,8 @@ public final class TextField {
         if (rows.size() <= area.height()) {
             return whole;
         }
-        return whole.within(area.less(1)).over(List.of(Line.of("  row " + (row + 1) + " of " + rows.size(), Theme.DIM)));
+        return whole.within(area.less(1))
+                .over(List.of(Line.of("  row " + (row + 1) + " of " + rows.size(), Theme.DIM)));
     }
 
     private void moveToLineAt(int start) {

@@ -1,15 +1,16 @@
 package dev.gyre.cli.terminal.markdown;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.gyre.cli.terminal.text.Theme;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jline.utils.AttributedStyle;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Colours comments, strings, numbers and keywords. It sees one line at a time, so that a line can be written as soon
  * as it has arrived, and it knows families of languages rather than grammars.
@@ -38,9 +39,42 @@ public final class Highlighter {
     /** Returns the highlighter for a fence's label. One that is not known leaves the code plain. */
     public static Highlighter of(String language) {
         return switch (language.strip().split("\\s", 2)[0].toLowerCase(Locale.ROOT)) {
-            case "java", "kotlin", "kt", "scala", "groovy", "c", "cpp", "c++", "cs", "csharp", "go", "rust", "rs", "swift",
-                    "js", "jsx", "javascript", "ts", "tsx", "typescript", "json", "php", "dart" -> SLASHES;
-            case "sh", "bash", "zsh", "shell", "python", "py", "ruby", "rb", "yaml", "yml", "toml", "dockerfile", "make" -> HASHES;
+            case "java",
+                    "kotlin",
+                    "kt",
+                    "scala",
+                    "groovy",
+                    "c",
+                    "cpp",
+                    "c++",
+                    "cs",
+                    "csharp",
+                    "go",
+                    "rust",
+                    "rs",
+                    "swift",
+                    "js",
+                    "jsx",
+                    "javascript",
+                    "ts",
+                    "tsx",
+                    "typescript",
+                    "json",
+                    "php",
+                    "dart" -> SLASHES;
+            case "sh",
+                    "bash",
+                    "zsh",
+                    "shell",
+                    "python",
+                    "py",
+                    "ruby",
+                    "rb",
+                    "yaml",
+                    "yml",
+                    "toml",
+                    "dockerfile",
+                    "make" -> HASHES;
             case "sql", "lua", "haskell" -> DASHES;
             default -> NONE;
         };
@@ -48,7 +82,8 @@ public final class Highlighter {
 
     private static Highlighter withComments(String comment) {
         String string = "\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'";
-        return new Highlighter(Pattern.compile("(?<comment>" + comment + ")|(?<string>" + string + ")|(?<number>\\d[\\w.]*)|\\w+"));
+        return new Highlighter(
+                Pattern.compile("(?<comment>" + comment + ")|(?<string>" + string + ")|(?<number>\\d[\\w.]*)|\\w+"));
     }
 
     public Line apply(String code) {

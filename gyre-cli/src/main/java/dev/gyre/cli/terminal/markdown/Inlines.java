@@ -1,9 +1,9 @@
 package dev.gyre.cli.terminal.markdown;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
-import java.util.List;
 import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
+import java.util.List;
 import org.commonmark.node.Code;
 import org.commonmark.node.Emphasis;
 import org.commonmark.node.HardLineBreak;
@@ -15,6 +15,7 @@ import org.commonmark.node.SoftLineBreak;
 import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 import org.jline.utils.AttributedStyle;
+
 /** Styles the text inside a block. Its line breaks are kept, since a model means those that it writes. */
 final class Inlines {
     private final List<List<Line>> lines = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.gyre.cli.terminal.markdown;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
+import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.ListBlock;
@@ -9,6 +9,7 @@ import org.commonmark.node.Node;
 import org.commonmark.node.OrderedList;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.SourceSpan;
+
 /**
  * Markdown that is still arriving. What later text cannot change is handed over once and forgotten: whole blocks, the
  * earlier items of a list, the earlier lines of code or of a long paragraph. So only the open end is ever parsed again.
@@ -39,12 +40,13 @@ public final class MarkdownStream {
             startsBlock = true;
             last = parseWholeLines().getLastChild();
         }
-        settled.addAll(switch (last) {
-            case ListBlock list -> takeEarlierItems(list, width);
-            case FencedCodeBlock code when code.getClosingFenceLength() == null -> takeEarlierCode(code, width);
-            case Paragraph paragraph -> takeEarlierLines(paragraph.getSourceSpans(), width);
-            case null, default -> List.<Line>of();
-        });
+        settled.addAll(
+                switch (last) {
+                    case ListBlock list -> takeEarlierItems(list, width);
+                    case FencedCodeBlock code when code.getClosingFenceLength() == null -> takeEarlierCode(code, width);
+                    case Paragraph paragraph -> takeEarlierLines(paragraph.getSourceSpans(), width);
+                    case null, default -> List.<Line>of();
+                });
         return settled;
     }
 
@@ -76,14 +78,17 @@ public final class MarkdownStream {
         if (code.getLiteral().isEmpty()) {
             return List.of();
         }
-        String fence = open.substring(0, open.indexOf("\n", code.getSourceSpans().getFirst().getInputIndex()) + 1);
+        String fence = open.substring(
+                0, open.indexOf("\n", code.getSourceSpans().getFirst().getInputIndex()) + 1);
         List<Line> lines = take(open.lastIndexOf("\n") + 1, width);
         open.insert(0, fence);
         return lines;
     }
 
     private List<Line> takeEarlierLines(List<SourceSpan> lines, int width) {
-        return lines.size() <= OPEN_PARAGRAPH_LINES ? List.of() : take(startOf(lines.get(lines.size() - OPEN_PARAGRAPH_LINES)), width);
+        return lines.size() <= OPEN_PARAGRAPH_LINES
+                ? List.of()
+                : take(startOf(lines.get(lines.size() - OPEN_PARAGRAPH_LINES)), width);
     }
 
     private List<Line> take(int length, int width) {

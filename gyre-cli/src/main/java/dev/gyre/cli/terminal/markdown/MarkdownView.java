@@ -1,12 +1,12 @@
 package dev.gyre.cli.terminal.markdown;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.gyre.cli.terminal.text.Theme;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.BlockQuote;
@@ -21,11 +21,15 @@ import org.commonmark.node.OrderedList;
 import org.commonmark.node.ThematicBreak;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
+
 /** Lays out Markdown's blocks. */
 public final class MarkdownView {
+    private static final int MAX_NESTING = 24;
     private static final Parser PARSER = Parser.builder()
             .extensions(List.of(TablesExtension.create()))
             .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+            .maxOpenBlockParsers(MAX_NESTING)
+            .maxInlineNesting(MAX_NESTING)
             .build();
     private static final int MAX_RULE_WIDTH = 40;
 
@@ -40,7 +44,8 @@ public final class MarkdownView {
     }
 
     static List<Node> children(Node parent) {
-        return Stream.iterate(parent.getFirstChild(), Objects::nonNull, Node::getNext).toList();
+        return Stream.iterate(parent.getFirstChild(), Objects::nonNull, Node::getNext)
+                .toList();
     }
 
     private static List<Line> blocks(Node parent, int width, boolean spaced) {
@@ -56,7 +61,8 @@ public final class MarkdownView {
 
     private static List<Line> block(Node node, int width) {
         return switch (node) {
-            case Heading heading -> wrap(Inlines.of(heading, heading.getLevel() <= 2 ? Theme.ACCENT.bold() : Theme.STRONG), width);
+            case Heading heading ->
+                wrap(Inlines.of(heading, heading.getLevel() <= 2 ? Theme.ACCENT.bold() : Theme.STRONG), width);
             case FencedCodeBlock code -> code(code.getLiteral(), code.getInfo(), width);
             case IndentedCodeBlock code -> code(code.getLiteral(), "", width);
             case BlockQuote quote -> Lines.prefixed(Line.of("│ ", Theme.DIM), blocks(quote, width - 2, true));
@@ -64,7 +70,8 @@ public final class MarkdownView {
             case TableBlock table -> new TableView(table).render(width);
             case ThematicBreak rule -> List.of(Line.of("─".repeat(Math.clamp(width, 1, MAX_RULE_WIDTH)), Theme.DIM));
             case HtmlBlock html -> Lines.wrapped(html.getLiteral(), Theme.PLAIN, width);
-            case LinkReferenceDefinition link -> Lines.wrapped("[" + link.getLabel() + "]: " + link.getDestination(), Theme.DIM, width);
+            case LinkReferenceDefinition link ->
+                Lines.wrapped("[" + link.getLabel() + "]: " + link.getDestination(), Theme.DIM, width);
             default -> wrap(Inlines.of(node, Theme.PLAIN), width);
         };
     }
@@ -83,7 +90,11 @@ public final class MarkdownView {
 
     private static List<Line> code(String code, String language, int width) {
         Highlighter highlighter = Highlighter.of(language);
-        return Lines.prefixed(Line.spaces(2), code.lines().flatMap(line -> highlighter.apply(line).fold(width - 2).stream()).toList());
+        return Lines.prefixed(
+                Line.spaces(2),
+                code.lines()
+                        .flatMap(line -> highlighter.apply(line).fold(width - 2).stream())
+                        .toList());
     }
 
     private static List<Line> wrap(List<Line> lines, int width) {

@@ -1,15 +1,16 @@
 package dev.gyre.cli.terminal.markdown;
 
+import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.cli.terminal.text.Theme;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.gyre.cli.terminal.text.Line;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.cli.terminal.text.Theme;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TableCell;
 import org.commonmark.node.Node;
+import org.jspecify.annotations.Nullable;
+
 /** Lays out a table. Cells wrap to fit, and where even that is too tight each row becomes a list of its own. */
 final class TableView {
     private static final int GAP = 2;
@@ -20,15 +21,20 @@ final class TableView {
     private record Cell(Line text, TableCell.@Nullable Alignment alignment) {
         static Cell of(Node node) {
             TableCell cell = (TableCell) node;
-            return new Cell(Line.join(Inlines.of(cell, cell.isHeader() ? Theme.STRONG : Theme.PLAIN)), cell.getAlignment());
+            return new Cell(
+                    Line.join(Inlines.of(cell, cell.isHeader() ? Theme.STRONG : Theme.PLAIN)), cell.getAlignment());
         }
 
         List<Line> lines(int width) {
-            return text.wrap(width).stream().map(line -> Line.spaces(indent(width - line.width())).plus(line)).toList();
+            return text.wrap(width).stream()
+                    .map(line -> Line.spaces(indent(width - line.width())).plus(line))
+                    .toList();
         }
 
         private int indent(int spare) {
-            return alignment == TableCell.Alignment.RIGHT ? spare : alignment == TableCell.Alignment.CENTER ? spare / 2 : 0;
+            return alignment == TableCell.Alignment.RIGHT
+                    ? spare
+                    : alignment == TableCell.Alignment.CENTER ? spare / 2 : 0;
         }
     }
 
@@ -41,7 +47,10 @@ final class TableView {
 
     List<Line> render(int width) {
         int[] natural = IntStream.range(0, rows.getFirst().size())
-                .map(column -> rows.stream().mapToInt(row -> row.get(column).text().width()).max().orElse(0))
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).text().width())
+                        .max()
+                        .orElse(0))
                 .toArray();
         int room = width - GAP * (natural.length - 1);
         for (int limit = Math.max(width, MIN_WRAPPED_WIDTH); limit >= MIN_WRAPPED_WIDTH; limit--) {
@@ -59,7 +68,8 @@ final class TableView {
 
     private List<Line> grid(int[] widths) {
         List<Line> lines = new ArrayList<>(row(rows.getFirst(), widths));
-        lines.add(Line.of(IntStream.of(widths).mapToObj("─"::repeat).collect(Collectors.joining(" ".repeat(GAP))), Theme.DIM));
+        lines.add(Line.of(
+                IntStream.of(widths).mapToObj("─"::repeat).collect(Collectors.joining(" ".repeat(GAP))), Theme.DIM));
         rows.stream().skip(1).forEach(row -> lines.addAll(row(row, widths)));
         return lines;
     }
@@ -87,7 +97,12 @@ final class TableView {
                 lines.add(Line.EMPTY);
             }
             for (int column = 0; column < row.size(); column++) {
-                lines.addAll(rows.getFirst().get(column).text().plus(": ", Theme.DIM).plus(row.get(column).text()).wrap(width));
+                lines.addAll(rows.getFirst()
+                        .get(column)
+                        .text()
+                        .plus(": ", Theme.DIM)
+                        .plus(row.get(column).text())
+                        .wrap(width));
             }
         }
         return lines;

@@ -1,18 +1,18 @@
 package dev.gyre.cli.terminal.question;
 
-import dev.gyre.message.Block;
 import dev.gyre.cli.terminal.dialog.Choice;
-import java.util.function.Consumer;
-import dev.gyre.permission.Decision;
-import java.util.List;
-import dev.gyre.cli.terminal.markdown.MarkdownView;
 import dev.gyre.cli.terminal.dialog.Option;
-import java.nio.file.Path;
+import dev.gyre.cli.terminal.markdown.MarkdownView;
+import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.message.Block;
+import dev.gyre.permission.Decision;
 import dev.gyre.permission.PermissionCallback;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionRequest;
 import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.cli.terminal.ui.Ui;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Answers the engine's permission requests by asking the user. Requests that come together are asked in turn. */
 public final class Approvals implements PermissionCallback {
@@ -25,7 +25,12 @@ public final class Approvals implements PermissionCallback {
     private final Runnable interruptTurn;
 
     /** {@code onAsking} runs on the UI thread. */
-    public Approvals(Ui ui, Path project, PermissionUpdate.Destination rulesGoTo, Consumer<Block.ToolCall> onAsking, Runnable interruptTurn) {
+    public Approvals(
+            Ui ui,
+            Path project,
+            PermissionUpdate.Destination rulesGoTo,
+            Consumer<Block.ToolCall> onAsking,
+            Runnable interruptTurn) {
         this.ui = ui;
         this.project = project;
         this.rulesGoTo = rulesGoTo;
@@ -49,12 +54,20 @@ public final class Approvals implements PermissionCallback {
     }
 
     private static Choice<Decision> planQuestion(String plan) {
-        PermissionUpdate acceptEdits = new PermissionUpdate.Mode(PermissionMode.ACCEPT_EDITS, PermissionUpdate.Destination.SESSION);
+        PermissionUpdate acceptEdits =
+                new PermissionUpdate.Mode(PermissionMode.ACCEPT_EDITS, PermissionUpdate.Destination.SESSION);
         List<Option<Decision>> options = List.of(
                 Option.of("y", "Yes", Decision.allow()),
-                Option.of("a", "Yes, and accept its edits without asking", Decision.allow().withUpdates(List.of(acceptEdits))),
+                Option.of(
+                        "a",
+                        "Yes, and accept its edits without asking",
+                        Decision.allow().withUpdates(List.of(acceptEdits))),
                 Option.of("n", "No, keep planning", Decision.deny("The user did not approve the plan.")),
-                Option.withText("t", "No, and say what to change", words -> Decision.deny("The user wants the plan changed: " + words)));
-        return new Choice<>("Carry out this plan?", options, INTERRUPT).about(Card.of("Plan", width -> MarkdownView.render(plan, width)));
+                Option.withText(
+                        "t",
+                        "No, and say what to change",
+                        words -> Decision.deny("The user wants the plan changed: " + words)));
+        return new Choice<>("Carry out this plan?", options, INTERRUPT)
+                .about(Card.of("Plan", width -> MarkdownView.render(plan, width)));
     }
 }

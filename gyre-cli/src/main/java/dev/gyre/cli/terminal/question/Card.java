@@ -1,11 +1,11 @@
 package dev.gyre.cli.terminal.question;
 
-import java.util.ArrayList;
-import java.util.function.IntFunction;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
 import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
 
 /** The subject of a question: a title and a body beside a bar, which no line of the body can do without. */
 final class Card {

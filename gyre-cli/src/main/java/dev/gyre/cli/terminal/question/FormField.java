@@ -1,17 +1,18 @@
 package dev.gyre.cli.terminal.question;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.dialog.Choice;
-import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.cli.terminal.dialog.Option;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.gyre.cli.terminal.dialog.TextEntry;
 import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.internal.support.Json;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+
 /** One field of a server's form, as its JSON Schema describes it. */
 record FormField(String name, JsonNode schema, boolean required) {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
@@ -21,7 +22,8 @@ record FormField(String name, JsonNode schema, boolean required) {
     Optional<JsonNode> ask(Ui ui) throws InterruptedException {
         List<Option<Optional<JsonNode>>> options = options();
         if (options.isEmpty()) {
-            return ui.offer(new TextEntry(label(), schema.path("default").asString(""), this::objection)).map(this::parse);
+            return ui.offer(new TextEntry(label(), schema.path("default").asString(""), this::objection))
+                    .map(this::parse);
         }
         if (!required) {
             options.add(Option.of("-", "Skip", Optional.of(JSON.missingNode())));
@@ -31,7 +33,11 @@ record FormField(String name, JsonNode schema, boolean required) {
     }
 
     private static Optional<JsonNode> toArray(List<Optional<JsonNode>> values) {
-        return Optional.of(Json.array().addAll(values.stream().flatMap(Optional::stream).filter(value -> !value.isMissingNode()).toList()));
+        return Optional.of(Json.array()
+                .addAll(values.stream()
+                        .flatMap(Optional::stream)
+                        .filter(value -> !value.isMissingNode())
+                        .toList()));
     }
 
     private List<Option<Optional<JsonNode>>> options() {
@@ -41,7 +47,9 @@ record FormField(String name, JsonNode schema, boolean required) {
             options.add(Option.of("n", "No", Optional.of(JSON.booleanNode(false))));
         }
         JsonNode listed = type().equals("array") ? schema.path("items") : schema;
-        for (JsonNode entry : Stream.of("enum", "oneOf", "anyOf").flatMap(key -> listed.path(key).valueStream()).toList()) {
+        for (JsonNode entry : Stream.of("enum", "oneOf", "anyOf")
+                .flatMap(key -> listed.path(key).valueStream())
+                .toList()) {
             JsonNode value = entry.isObject() ? entry.path("const") : entry;
             String key = options.size() < KEYS.length() ? String.valueOf(KEYS.charAt(options.size())) : "·";
             options.add(Option.of(key, entry.path("title").asString(value.asString("")), Optional.of(value)));
@@ -51,7 +59,9 @@ record FormField(String name, JsonNode schema, boolean required) {
 
     private String label() {
         String description = schema.path("description").asString("");
-        return schema.path("title").asString(name) + (description.isEmpty() ? "" : " (" + description + ")") + (required ? "" : ", optional");
+        return schema.path("title").asString(name)
+                + (description.isEmpty() ? "" : " (" + description + ")")
+                + (required ? "" : ", optional");
     }
 
     private String objection(String text) {
@@ -59,7 +69,9 @@ record FormField(String name, JsonNode schema, boolean required) {
             return required ? "This field is required." : "";
         }
         try {
-            return isNumeric() ? outside(parse(text).asDouble(), "minimum", "maximum", "") : outside(text.codePointCount(0, text.length()), "minLength", "maxLength", " characters");
+            return isNumeric()
+                    ? outside(parse(text).asDouble(), "minimum", "maximum", "")
+                    : outside(text.codePointCount(0, text.length()), "minLength", "maxLength", " characters");
         } catch (NumberFormatException e) {
             return type().equals("integer") ? "Enter a whole number." : "Enter a number.";
         }
@@ -78,7 +90,9 @@ record FormField(String name, JsonNode schema, boolean required) {
         } else if (!isNumeric()) {
             return JSON.stringNode(text);
         }
-        return type().equals("integer") ? JSON.numberNode(Long.parseLong(text.strip())) : JSON.numberNode(new BigDecimal(text.strip()).doubleValue());
+        return type().equals("integer")
+                ? JSON.numberNode(Long.parseLong(text.strip()))
+                : JSON.numberNode(new BigDecimal(text.strip()).doubleValue());
     }
 
     private boolean isNumeric() {

@@ -1,13 +1,13 @@
 package dev.gyre.cli.terminal.question;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.dialog.Choice;
-import dev.gyre.permission.Decision;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.gyre.cli.terminal.dialog.Option;
 import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.permission.Decision;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts the questions of an {@code AskUserQuestion} call, and hands the answers back in its input. */
 final class ModelQuestions {
@@ -32,12 +32,15 @@ final class ModelQuestions {
         List<Option<String>> options = new ArrayList<>();
         for (JsonNode option : question.path("options")) {
             String label = option.path("label").asString("");
-            options.add(Option.of(Integer.toString(options.size() + 1), label, label).explained(option.path("description").asString("")));
+            options.add(Option.of(Integer.toString(options.size() + 1), label, label)
+                    .explained(option.path("description").asString("")));
         }
         options.add(Option.withText("t", "Something else", words -> words));
         boolean several = question.path("multiSelect").asBoolean(false);
         Choice<String> choice = new Choice<>(several ? "Choose any" : "Choose one", options, DISMISSED)
-                .about(Card.of(question.path("header").asString("Question"), question.path("question").asString("")));
+                .about(Card.of(
+                        question.path("header").asString("Question"),
+                        question.path("question").asString("")));
         return several ? choice.several(labels -> String.join(", ", labels)) : choice;
     }
 }

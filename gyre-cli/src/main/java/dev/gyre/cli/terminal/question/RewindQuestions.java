@@ -1,20 +1,20 @@
 package dev.gyre.cli.terminal.question;
 
-import java.util.ArrayList;
+import dev.gyre.QueryEngine;
+import dev.gyre.cli.terminal.dialog.Choice;
+import dev.gyre.cli.terminal.dialog.Option;
+import dev.gyre.cli.terminal.dialog.Picker;
+import dev.gyre.cli.terminal.text.Words;
+import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.message.Block;
 import dev.gyre.undo.Checkpoint;
-import dev.gyre.cli.terminal.dialog.Choice;
 import dev.gyre.undo.FileRewind;
-import java.time.Instant;
-import java.util.List;
-import dev.gyre.cli.terminal.dialog.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.gyre.cli.terminal.dialog.Picker;
-import dev.gyre.QueryEngine;
 import dev.gyre.undo.Rewind;
-import dev.gyre.cli.terminal.ui.Ui;
-import dev.gyre.cli.terminal.text.Words;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Leads the user through a rewind: which message, what that would do to the files, and how much to take back. */
 public record RewindQuestions(Ui ui, QueryEngine engine, Path project) {
@@ -35,7 +35,9 @@ public record RewindQuestions(Ui ui, QueryEngine engine, Path project) {
             return Optional.of(new Outcome("There is nothing to rewind yet.", ""));
         }
         Optional<Checkpoint> picked = ui.offer(new Picker<>("Go back to before which message?", items));
-        return picked.isEmpty() ? Optional.empty() : ui.offer(scopeQuestion(picked.get())).map(this::rewind);
+        return picked.isEmpty()
+                ? Optional.empty()
+                : ui.offer(scopeQuestion(picked.get())).map(this::rewind);
     }
 
     private Choice<Optional<Rewind>> scopeQuestion(Checkpoint point) {
@@ -46,18 +48,25 @@ public record RewindQuestions(Ui ui, QueryEngine engine, Path project) {
                 Option.of("c", "Only the conversation", Optional.of(both.conversationOnly())),
                 Option.of("f", "Only the files", Optional.of(both.filesOnly()))));
         if (!preview.conflicts().isEmpty() || !preview.missing().isEmpty()) {
-            options.add(Option.of("o", "Both, overwriting conflicts and skipping lost copies", Optional.of(both.forced())));
+            options.add(
+                    Option.of("o", "Both, overwriting conflicts and skipping lost copies", Optional.of(both.forced())));
         }
         options.add(Option.of("n", "Nothing", Optional.empty()));
-        return new Choice<>("Take back what?", options, Optional.empty()).about(Card.of("Before: " + point.prompt(), describe(preview)));
+        return new Choice<>("Take back what?", options, Optional.empty())
+                .about(Card.of("Before: " + point.prompt(), describe(preview)));
     }
 
     private String describe(FileRewind preview) {
         List<String> lines = new ArrayList<>();
-        preview.restored().forEach(change -> lines.add(name(change.path()) + "  +" + change.insertions() + " -" + change.deletions()));
-        preview.conflicts().forEach(conflict -> lines.add(name(conflict.path()) + " is a conflict, and is kept: " + conflict.reason()));
+        preview.restored()
+                .forEach(change ->
+                        lines.add(name(change.path()) + "  +" + change.insertions() + " -" + change.deletions()));
+        preview.conflicts()
+                .forEach(conflict ->
+                        lines.add(name(conflict.path()) + " is a conflict, and is kept: " + conflict.reason()));
         preview.missing().forEach(path -> lines.add(name(path) + " has lost its saved copy"));
-        preview.notCovered().forEach(omission -> lines.add(name(omission.path()) + " is not covered: " + omission.reason()));
+        preview.notCovered()
+                .forEach(omission -> lines.add(name(omission.path()) + " is not covered: " + omission.reason()));
         return lines.isEmpty() ? "No file would change." : String.join("\n", lines);
     }
 

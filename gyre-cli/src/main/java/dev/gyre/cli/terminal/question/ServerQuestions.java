@@ -1,15 +1,15 @@
 package dev.gyre.cli.terminal.question;
 
-import dev.gyre.mcp.Elicitation;
 import dev.gyre.cli.terminal.dialog.Choice;
+import dev.gyre.cli.terminal.dialog.Option;
+import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
+import dev.gyre.mcp.Elicitation;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.cli.terminal.dialog.Option;
 import java.util.Optional;
-import dev.gyre.cli.terminal.ui.Ui;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts an MCP server's question: first whether to answer at all, then each field of its form. */
 public final class ServerQuestions implements Elicitation.Callback {
@@ -22,9 +22,13 @@ public final class ServerQuestions implements Elicitation.Callback {
     @Override
     public Elicitation.Answer ask(Elicitation question) throws InterruptedException {
         JsonNode schema = question.schema();
-        List<Option<Elicitation.Answer>> options = List.of(Option.of("y", "Yes", Elicitation.Answer.ACCEPT), Option.of("n", "No", Elicitation.Answer.DECLINE));
+        List<Option<Elicitation.Answer>> options = List.of(
+                Option.of("y", "Yes", Elicitation.Answer.ACCEPT), Option.of("n", "No", Elicitation.Answer.DECLINE));
         String text = question.message() + (question.url() == null ? "" : "\n" + question.url());
-        Elicitation.Answer consent = ui.ask(new Choice<>(schema == null ? "Will you open this page yourself?" : "Answer the server?", options, Elicitation.Answer.CANCEL)
+        Elicitation.Answer consent = ui.ask(new Choice<>(
+                        schema == null ? "Will you open this page yourself?" : "Answer the server?",
+                        options,
+                        Elicitation.Answer.CANCEL)
                 .about(Card.of("The MCP server " + question.server() + " asks", text)));
         return schema == null || consent.action() != Elicitation.Action.ACCEPT ? consent : fillIn(schema);
     }
@@ -33,7 +37,8 @@ public final class ServerQuestions implements Elicitation.Callback {
         ObjectNode form = Json.object();
         List<String> required = Json.list(schema.path("required"), JsonNode::asString);
         for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
-            Optional<JsonNode> value = new FormField(property.getKey(), property.getValue(), required.contains(property.getKey())).ask(ui);
+            Optional<JsonNode> value =
+                    new FormField(property.getKey(), property.getValue(), required.contains(property.getKey())).ask(ui);
             if (value.isEmpty()) {
                 return Elicitation.Answer.CANCEL;
             } else if (!value.get().isMissingNode()) {

@@ -1,17 +1,17 @@
 package dev.gyre.cli.terminal.question;
 
 import dev.gyre.cli.terminal.dialog.Choice;
-import java.util.function.IntFunction;
+import dev.gyre.cli.terminal.dialog.Option;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import dev.gyre.cli.terminal.dialog.Option;
-import java.util.Optional;
-import dev.gyre.internal.settings.ProjectTrust;
 import dev.gyre.cli.terminal.text.Theme;
-import dev.gyre.permission.Trust;
 import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.internal.settings.ProjectTrust;
+import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** Asks whether a project's own files may run programs and widen permissions, if they would. A yes is remembered. */
 public final class TrustQuestion {
@@ -26,9 +26,12 @@ public final class TrustQuestion {
         List<Option<Optional<Trust>>> options = List.of(
                 Option.of("n", "No, go on without them", Optional.of(Trust.UNTRUSTED)),
                 Option.of("y", "Yes, and remember it", Optional.of(Trust.TRUSTED)));
-        IntFunction<List<Line>> list = width -> wanted.stream().flatMap(item -> Lines.marked(Line.of("• "), item, Theme.PLAIN, width).stream()).toList();
-        Optional<Trust> answer = ui.ask(new Choice<>("Do you trust " + workspace.folder() + "?", options, Optional.empty())
-                .about(Card.of("This project has settings that can run programs or widen permissions", list)));
+        IntFunction<List<Line>> list = width -> wanted.stream()
+                .flatMap(item -> Lines.marked(Line.of("• "), item, Theme.PLAIN, width).stream())
+                .toList();
+        Optional<Trust> answer =
+                ui.ask(new Choice<>("Do you trust " + workspace.folder() + "?", options, Optional.empty())
+                        .about(Card.of("This project has settings that can run programs or widen permissions", list)));
         if (answer.equals(Optional.of(Trust.TRUSTED))) {
             ProjectTrust.remember(workspace);
         }

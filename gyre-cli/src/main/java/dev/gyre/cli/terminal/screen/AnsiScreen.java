@@ -48,7 +48,10 @@ final class AnsiScreen implements Screen {
         out.append(WRAP_OFF);
         for (int row = 0; row < rows.size(); row++) {
             boolean erasesBelow = row == rows.size() - 1 && (afresh || rows.size() < shownRows.size());
-            if (afresh || erasesBelow || row >= shownRows.size() || !rows.get(row).equals(shownRows.get(row))) {
+            if (afresh
+                    || erasesBelow
+                    || row >= shownRows.size()
+                    || !rows.get(row).equals(shownRows.get(row))) {
                 moveTo(row, out);
                 out.append(ERASE_ROW).append(rows.get(row)).append(erasesBelow ? ERASE_BELOW : "");
             }
@@ -57,13 +60,21 @@ final class AnsiScreen implements Screen {
         shown = live;
         shownRows = rows;
         shownColumns = columns;
-        return out.append("\033[").append(live.column() + 1).append('G').append(WRAP_ON).append(END_UPDATE).toString();
+        return out.append("\033[")
+                .append(live.column() + 1)
+                .append('G')
+                .append(WRAP_ON)
+                .append(END_UPDATE)
+                .toString();
     }
 
     /** A terminal that has become narrower has spread each long live line over several rows. */
     private int cursorRowAt(int columns) {
         return shown.column() / columns
-                + shown.lines().stream().limit(shown.row()).mapToInt(line -> Math.max(1, Math.ceilDiv(line.width(), columns))).sum();
+                + shown.lines().stream()
+                        .limit(shown.row())
+                        .mapToInt(line -> Math.max(1, Math.ceilDiv(line.width(), columns)))
+                        .sum();
     }
 
     /** Goes down by line feeds, since they scroll at the bottom of the screen. */

@@ -22,7 +22,11 @@ public record Frame(List<Line> lines, int row, int column) {
     /** Cuts the frame to an area, keeping the cursor in view. A taller one would leave its top in the scrollback. */
     public Frame within(Area area) {
         int start = Lines.windowStart(row, lines.size(), area.height());
-        List<Line> kept = lines.stream().skip(start).limit(area.height()).map(line -> line.cut(area.width() + 1)).toList();
+        List<Line> kept = lines.stream()
+                .skip(start)
+                .limit(area.height())
+                .map(line -> line.cut(area.width() + 1))
+                .toList();
         return new Frame(kept, row - start, Math.min(column, area.width()));
     }
 }

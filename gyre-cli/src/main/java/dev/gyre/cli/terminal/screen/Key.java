@@ -8,8 +8,32 @@ package dev.gyre.cli.terminal.screen;
 public record Key(Kind kind, String text) {
     /** Keys by what they mean, since terminals and habits offer several for most. */
     public enum Kind {
-        TEXT, PASTE, ENTER, NEW_LINE, TAB, BACK_TAB, ESCAPE, UP, DOWN, LEFT, RIGHT, WORD_LEFT, WORD_RIGHT, HOME, END,
-        BACKSPACE, DELETE, CUT_WORD_LEFT, CUT_WORD_RIGHT, CUT_TO_START, CUT_TO_END, YANK, SEARCH, CONTROL_C, CONTROL_D, SUSPEND,
+        TEXT,
+        PASTE,
+        ENTER,
+        NEW_LINE,
+        TAB,
+        BACK_TAB,
+        ESCAPE,
+        UP,
+        DOWN,
+        LEFT,
+        RIGHT,
+        WORD_LEFT,
+        WORD_RIGHT,
+        HOME,
+        END,
+        BACKSPACE,
+        DELETE,
+        CUT_WORD_LEFT,
+        CUT_WORD_RIGHT,
+        CUT_TO_START,
+        CUT_TO_END,
+        YANK,
+        SEARCH,
+        CONTROL_C,
+        CONTROL_D,
+        SUSPEND,
         UNKNOWN
     }
 

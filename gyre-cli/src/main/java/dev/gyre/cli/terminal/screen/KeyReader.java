@@ -1,14 +1,16 @@
 package dev.gyre.cli.terminal.screen;
 
-import java.io.EOFException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.cli.terminal.screen.Key.Kind;
 import java.io.BufferedReader;
-import java.time.Duration;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.gyre.cli.terminal.screen.Key.Kind;
 import java.io.Reader;
+import java.time.Duration;
+
 /** Turns a terminal's input into keys. A sequence that is not known is swallowed whole, so none of it is typed. */
 public final class KeyReader {
     private static final char ESCAPE = '\033';

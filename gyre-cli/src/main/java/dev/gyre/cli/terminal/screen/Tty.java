@@ -1,18 +1,18 @@
 package dev.gyre.cli.terminal.screen;
 
-import dev.gyre.cli.terminal.text.Theme;
-import java.util.EnumSet;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.terminal.text.Line;
-import java.util.List;
+import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.gyre.internal.support.Texts;
 import java.io.UncheckedIOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Attributes.ControlChar;
 import org.jline.terminal.Attributes.InputFlag;
@@ -22,6 +22,7 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
+
 /** The terminal in raw mode. Closing it, from any thread and any number of times, puts it back as it was. */
 public final class Tty implements AutoCloseable {
     /** JNI works on every JDK from 21 on, and starts no process. */
@@ -41,7 +42,11 @@ public final class Tty implements AutoCloseable {
 
     private Tty(TerminalBuilder builder, Invocation invocation) throws IOException {
         // With a type given and no questions about graphemes, JLine does not wait for the terminal to answer probes.
-        terminal = builder.provider(PROVIDER).type("ansi").graphemeCluster(false).nativeSignals(false).build();
+        terminal = builder.provider(PROVIDER)
+                .type("ansi")
+                .graphemeCluster(false)
+                .nativeSignals(false)
+                .build();
         original = terminal.getAttributes();
         out = invocation.out();
         screen = Screen.of(invocation.environment());
@@ -63,7 +68,8 @@ public final class Tty implements AutoCloseable {
     public static Tty open(Invocation invocation) throws IOException {
         TerminalBuilder builder = TerminalBuilder.builder().system(invocation.ownsProcess());
         if (!invocation.ownsProcess()) {
-            builder.streams(InputStream.nullInputStream(), OutputStream.nullOutputStream()).paused(true);
+            builder.streams(InputStream.nullInputStream(), OutputStream.nullOutputStream())
+                    .paused(true);
         }
         return new Tty(builder, invocation);
     }
@@ -99,7 +105,8 @@ public final class Tty implements AutoCloseable {
     public void suspend() {
         handBack();
         try {
-            // Java cannot send the signal. The helper is in the group that it stops, so it ends only after that goes on.
+            // Java cannot send the signal. The helper is in the group that it stops, so it ends only after that goes
+            // on.
             new ProcessBuilder("/bin/sh", "-c", "kill -TSTP 0").start().onExit().join();
         } catch (IOException e) {
             show(List.of(Line.of("Cannot suspend. " + Texts.describe(e), Theme.BAD)), Frame.EMPTY);
@@ -142,7 +149,9 @@ public final class Tty implements AutoCloseable {
 
     private Area measure() {
         Size measured = terminal.getSize();
-        return measured.getColumns() > 0 && measured.getRows() > 0 ? new Area(measured.getColumns(), measured.getRows()) : ASSUMED_SIZE;
+        return measured.getColumns() > 0 && measured.getRows() > 0
+                ? new Area(measured.getColumns(), measured.getRows())
+                : ASSUMED_SIZE;
     }
 
     private static Attributes raw(Attributes cooked) {

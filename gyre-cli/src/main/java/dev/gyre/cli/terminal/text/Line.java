@@ -1,12 +1,13 @@
 package dev.gyre.cli.terminal.text;
 
-import java.util.ArrayList;
 import dev.gyre.cli.io.ControlCharacters;
+import java.util.ArrayList;
 import java.util.List;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
 import org.jline.utils.WCWidth;
+
 /**
  * One line of styled text. Control characters become visible ones on the way in, and a screen takes nothing but lines,
  * so no text can steer the terminal. Widths are in columns, of which a wide character takes two.
@@ -67,7 +68,9 @@ public final class Line {
 
     /** Returns as much as fits, with an ellipsis if that is not all. */
     public Line cut(int width) {
-        return fitting(0, width) == length() ? this : head(fitting(0, width - 1)).plus("…", Theme.DIM);
+        return fitting(0, width) == length()
+                ? this
+                : head(fitting(0, width - 1)).plus("…", Theme.DIM);
     }
 
     public Line padded(int width) {
@@ -91,7 +94,7 @@ public final class Line {
         for (int start = 0; start < length(); start = text.runLimit(start)) {
             String style = text.styleAt(start).toAnsi();
             String run = text.substring(start, text.runLimit(start)).toString();
-            ansi.append(style.isEmpty() ? run : "\033[" + style + "m" + run + "\033[0m");
+            ansi.append(style.isBlank() ? run : "\033[" + style + "m" + run + "\033[0m");
         }
         return ansi.toString();
     }

@@ -1,15 +1,18 @@
 package dev.gyre.cli.terminal.text;
 
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jline.utils.AttributedStyle;
+
 /** Lays out several lines. */
 public final class Lines {
     private Lines() {}
 
     /** Returns the lines of a text, broken between words. */
     public static List<Line> wrapped(String text, AttributedStyle style, int width) {
-        return text.lines().flatMap(line -> Line.of(line, style).wrap(width).stream()).toList();
+        return text.lines()
+                .flatMap(line -> Line.of(line, style).wrap(width).stream())
+                .toList();
     }
 
     /** Returns a text after a mark, such as a bullet. */

@@ -1,6 +1,7 @@
 package dev.gyre.cli.terminal.text;
 
 import org.jline.utils.AttributedStyle;
+
 /** The styles, by meaning. They use the terminal's own eight colours, so they suit light and dark backgrounds. */
 public final class Theme {
     public static final AttributedStyle PLAIN = AttributedStyle.DEFAULT;

@@ -1,8 +1,8 @@
 package dev.gyre.cli.terminal.text;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.nio.file.Path;
 
 /** Writes amounts and paths as people read them. */
 public final class Words {
@@ -20,7 +20,9 @@ public final class Words {
         } else if (time.toSeconds() < 10) {
             return time.toSeconds() + "." + time.toMillisPart() / 100 + "s";
         }
-        return time.toMinutes() == 0 ? time.toSeconds() + "s" : "%dm %02ds".formatted(time.toMinutes(), time.toSecondsPart());
+        return time.toMinutes() == 0
+                ? time.toSeconds() + "s"
+                : "%dm %02ds".formatted(time.toMinutes(), time.toSecondsPart());
     }
 
     public static String age(Instant then, Instant now) {

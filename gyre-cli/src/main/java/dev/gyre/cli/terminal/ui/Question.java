@@ -1,9 +1,9 @@
 package dev.gyre.cli.terminal.ui;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.gyre.cli.terminal.screen.Key;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A dialog that waits for its answer. One that the user did not call for takes no keys at first, nor for as long as
@@ -53,7 +53,6 @@ final class Question<T> {
         readyAt = pauseEnd - readyAt > 0 ? pauseEnd : readyAt;
     }
 
-    
     void press(Key key) {
         (key.cancels() ? Optional.of(dialog.dismissed()) : dialog.press(key)).ifPresent(answer::complete);
     }

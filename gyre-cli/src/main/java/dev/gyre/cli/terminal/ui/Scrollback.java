@@ -1,7 +1,7 @@
 package dev.gyre.cli.terminal.ui;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The finished lines that wait to be written. Empty lines never come two in a row between its paragraphs. */

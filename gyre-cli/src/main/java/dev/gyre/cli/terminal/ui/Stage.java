@@ -1,18 +1,18 @@
 package dev.gyre.cli.terminal.ui;
 
 import dev.gyre.cli.terminal.screen.Area;
+import dev.gyre.cli.terminal.screen.Frame;
+import dev.gyre.cli.terminal.screen.Key;
+import dev.gyre.cli.terminal.screen.Tty;
+import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.time.Duration;
-import dev.gyre.cli.terminal.screen.Frame;
-import dev.gyre.cli.terminal.screen.Key;
-import dev.gyre.cli.terminal.text.Line;
-import dev.gyre.cli.terminal.text.Lines;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.gyre.cli.terminal.text.Theme;
-import dev.gyre.cli.terminal.screen.Tty;
 
 /** Decides what is on the screen and who gets each key: the oldest open question, or else the page. */
 final class Stage {
@@ -48,7 +48,10 @@ final class Stage {
             tty.suspend();
             return;
         }
-        Question<?> question = questions.stream().filter(each -> !each.answer().isDone()).findFirst().orElse(null);
+        Question<?> question = questions.stream()
+                .filter(each -> !each.answer().isDone())
+                .findFirst()
+                .orElse(null);
         if (question != null && (key.cancels() || question.takesKeysAt(time))) {
             question.press(key);
             return;

@@ -1,17 +1,17 @@
 package dev.gyre.cli.terminal.ui;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.screen.KeyReader;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import dev.gyre.cli.terminal.screen.Tty;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The one thread that touches pages, dialogs and the scrollback. Other threads post work to it. It paints once after

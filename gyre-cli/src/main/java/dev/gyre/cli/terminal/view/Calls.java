@@ -1,14 +1,14 @@
 package dev.gyre.cli.terminal.view;
 
-import dev.gyre.message.Block;
-import dev.gyre.event.Event;
-import java.util.HashMap;
 import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.event.Event;
+import dev.gyre.message.Block;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /** The calls that have not ended yet, the main agent's and its subagents'. */
 final class Calls {
@@ -55,7 +55,10 @@ final class Calls {
     }
 
     List<Line> live(int width) {
-        return own.values().stream().filter(CallView::isRunning).flatMap(call -> call.live(width).stream()).toList();
+        return own.values().stream()
+                .filter(CallView::isRunning)
+                .flatMap(call -> call.live(width).stream())
+                .toList();
     }
 
     void clear() {

@@ -1,14 +1,15 @@
 package dev.gyre.cli.terminal.view;
 
-import java.util.ArrayList;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.gyre.cli.terminal.text.Theme;
 import org.jline.utils.AttributedStyle;
+
 /** Shows a unified diff of one file in colour, with line numbers. */
 public final class DiffView {
     private static final Pattern HUNK = Pattern.compile("@@ -(\\d{1,9})\\S* \\+(\\d{1,9})");
@@ -45,7 +46,9 @@ public final class DiffView {
             addNumbered(oldNumber++, line, Theme.BAD);
         } else if (inHunk && line.startsWith(" ")) {
             oldNumber++;
-            lines.add(mark(newNumber++, line, Theme.DIM).plus(line.substring(1), Theme.DIM).cut(width));
+            lines.add(mark(newNumber++, line, Theme.DIM)
+                    .plus(line.substring(1), Theme.DIM)
+                    .cut(width));
         } else if (!line.startsWith("--- ") && !line.startsWith("+++ ")) {
             lines.addAll(Lines.wrapped(line, Theme.DIM, width));
         }

@@ -1,13 +1,13 @@
 package dev.gyre.cli.terminal.view;
 
-import java.util.ArrayList;
-import dev.gyre.event.Event;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import dev.gyre.event.Result;
 import dev.gyre.cli.terminal.text.Theme;
 import dev.gyre.cli.terminal.text.Words;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The short messages of a conversation. */
 public final class Notices {
@@ -17,8 +17,11 @@ public final class Notices {
 
     public static List<Line> banner(String version, String folder, int width) {
         List<Line> lines = new ArrayList<>();
-        lines.add(Line.of("◎ Gyre ", Theme.ACCENT.bold()).plus(version + "  " + folder, Theme.DIM).cut(width));
-        lines.addAll(Lines.marked(Line.spaces(2), "/ for commands · @ for files · ! for the shell · /keys for keys", Theme.DIM, width));
+        lines.add(Line.of("◎ Gyre ", Theme.ACCENT.bold())
+                .plus(version + "  " + folder, Theme.DIM)
+                .cut(width));
+        lines.addAll(Lines.marked(
+                Line.spaces(2), "/ for commands · @ for files · ! for the shell · /keys for keys", Theme.DIM, width));
         return lines;
     }
 
@@ -49,14 +52,23 @@ public final class Notices {
     }
 
     static List<Line> retry(Event.Retry retry, int width) {
-        return warning("%s Trying again in %s (%d of %d).".formatted(retry.message(), Words.time(retry.delay()), retry.attempt(), retry.maxRetries()), width);
+        return warning(
+                "%s Trying again in %s (%d of %d)."
+                        .formatted(retry.message(), Words.time(retry.delay()), retry.attempt(), retry.maxRetries()),
+                width);
     }
 
     static List<Line> compacted(Event.Compacted event, int width) {
-        return note("Context compacted from %s to %s tokens (%s)".formatted(Words.tokens(event.tokensBefore()), Words.tokens(event.tokensAfter()), event.layer()), width);
+        return note(
+                "Context compacted from %s to %s tokens (%s)"
+                        .formatted(
+                                Words.tokens(event.tokensBefore()), Words.tokens(event.tokensAfter()), event.layer()),
+                width);
     }
 
     static List<Line> ending(Result result, int width) {
-        return result.wasInterrupted() ? warning("Interrupted. Say what to do instead.", width) : error(String.join("\n", result.errors()), width);
+        return result.wasInterrupted()
+                ? warning("Interrupted. Say what to do instead.", width)
+                : error(String.join("\n", result.errors()), width);
     }
 }

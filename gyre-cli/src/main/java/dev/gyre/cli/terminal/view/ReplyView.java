@@ -1,14 +1,14 @@
 package dev.gyre.cli.terminal.view;
 
-import dev.gyre.message.Block;
+import dev.gyre.cli.terminal.markdown.MarkdownStream;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
-import java.util.List;
-import dev.gyre.cli.terminal.markdown.MarkdownStream;
-import dev.gyre.message.Message;
-import dev.gyre.cli.terminal.ui.Scrollback;
-import dev.gyre.model.StreamEvent;
 import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.ui.Scrollback;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.model.StreamEvent;
+import java.util.List;
 
 /** The model's reply as it streams: its thinking, dimmed, and its text. */
 final class ReplyView {
@@ -75,8 +75,12 @@ final class ReplyView {
     }
 
     private List<Line> styled(List<Line> lines, boolean isRemark) {
-        List<Line> styled = thinking ? Lines.restyled(lines, Theme.DIM.italic()) : isRemark ? Lines.restyled(lines, Theme.DIM) : lines;
-        return styled.stream().map(line -> line.length() == 0 ? line : INDENT.plus(line)).toList();
+        List<Line> styled = thinking
+                ? Lines.restyled(lines, Theme.DIM.italic())
+                : isRemark ? Lines.restyled(lines, Theme.DIM) : lines;
+        return styled.stream()
+                .map(line -> line.length() == 0 ? line : INDENT.plus(line))
+                .toList();
     }
 
     private void print(List<Line> lines) {

@@ -1,12 +1,12 @@
 package dev.gyre.cli.terminal.view;
 
-import dev.gyre.cost.Bill;
-import dev.gyre.cli.terminal.text.Line;
-import java.util.Locale;
-import dev.gyre.permission.PermissionMode;
 import dev.gyre.QueryEngine;
-import java.util.stream.Stream;
+import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cost.Bill;
+import dev.gyre.permission.PermissionMode;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * The line under the prompt.
@@ -32,12 +32,17 @@ public record StatusLine(String model, double context, Bill bill) {
                 .plus(cost(), Theme.DIM);
         Line named = Line.of("  " + model, Theme.DIM).plus(SEPARATOR).plus(facts);
         Line hinted = hint.isEmpty() ? named : named.plus(SEPARATOR).plus(hint, Theme.DIM);
-        return Stream.of(hinted, named).filter(line -> line.width() <= width).findFirst().orElse(Line.spaces(2).plus(facts));
+        return Stream.of(hinted, named)
+                .filter(line -> line.width() <= width)
+                .findFirst()
+                .orElse(Line.spaces(2).plus(facts));
     }
 
     private String cost() {
         return bill.usd()
-                .map(usd -> usd.signum() > 0 && usd.doubleValue() < 0.01 ? "<$0.01" : String.format(Locale.ROOT, "$%.2f", usd))
+                .map(usd -> usd.signum() > 0 && usd.doubleValue() < 0.01
+                        ? "<$0.01"
+                        : String.format(Locale.ROOT, "$%.2f", usd))
                 .orElse("cost unknown");
     }
 

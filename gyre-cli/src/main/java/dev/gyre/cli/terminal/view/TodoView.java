@@ -1,11 +1,11 @@
 package dev.gyre.cli.terminal.view;
 
-import tools.jackson.databind.JsonNode;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
 import java.util.List;
 import java.util.Optional;
-import dev.gyre.cli.terminal.text.Theme;
+import tools.jackson.databind.JsonNode;
 
 /** Shows the model's task list. */
 final class TodoView {

@@ -1,25 +1,25 @@
 package dev.gyre.cli.terminal.view;
 
-import java.util.ArrayList;
-import dev.gyre.message.Block;
-import java.util.stream.Collectors;
-import dev.gyre.event.Event;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.cli.terminal.text.Words;
+import dev.gyre.cli.terminal.ui.Scrollback;
+import dev.gyre.cli.terminal.ui.Ui;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Role;
+import dev.gyre.model.StreamEvent;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.gyre.event.Result;
-import dev.gyre.message.Role;
-import dev.gyre.cli.terminal.ui.Scrollback;
-import dev.gyre.model.StreamEvent;
-import dev.gyre.cli.terminal.text.Theme;
-import dev.gyre.cli.terminal.ui.Ui;
-import dev.gyre.cli.terminal.text.Words;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a conversation's events into finished lines and live ones. For the UI thread. */
 public final class TurnView {
@@ -61,7 +61,8 @@ public final class TurnView {
             case Event.ToolResult result -> endCall(result, width);
             case Event.FromSubagent(String parent, Event.Retry retry) -> show(retry);
             case Event.FromSubagent(String parent, Event.Warning warning) -> show(warning);
-            case Event.FromSubagent(String parent, Event nested) -> scrollback.paragraph(calls.fromSubagent(parent, nested, width));
+            case Event.FromSubagent(String parent, Event nested) ->
+                scrollback.paragraph(calls.fromSubagent(parent, nested, width));
             case Event.Status status -> activity = status.activity() == Event.Activity.COMPACTING ? "Compacting" : todo;
             case Event.Retry retry -> scrollback.paragraph(Notices.retry(retry, width));
             case Event.Warning warning -> scrollback.paragraph(Notices.warning(warning.message(), width));
@@ -87,10 +88,17 @@ public final class TurnView {
     /** Shows a stored message again, with a line for each call and none of the results. */
     public void replay(Message message) {
         if (message.isPrompt()) {
-            scrollback.paragraph(Notices.prompt(message.blocks(Block.Text.class).stream().limit(1).map(Block.Text::text).collect(Collectors.joining()), ui.width()));
+            scrollback.paragraph(Notices.prompt(
+                    message.blocks(Block.Text.class).stream()
+                            .limit(1)
+                            .map(Block.Text::text)
+                            .collect(Collectors.joining()),
+                    ui.width()));
         } else if (message.role() == Role.ASSISTANT) {
             reply.end(message, ui.width());
-            scrollback.paragraph(message.blocks(Block.ToolCall.class).stream().map(call -> calls.add(call).live(ui.width()).getFirst()).toList());
+            scrollback.paragraph(message.blocks(Block.ToolCall.class).stream()
+                    .map(call -> calls.add(call).live(ui.width()).getFirst())
+                    .toList());
             calls.clear();
         }
     }
@@ -127,7 +135,8 @@ public final class TurnView {
         lines.add(Line.EMPTY);
         lines.addAll(running);
         if (running.isEmpty()) {
-            lines.add(Line.of(turn.spinner() + " " + activity + "…", Theme.ACCENT).plus("  " + Words.time(turn.elapsed()), Theme.DIM));
+            lines.add(Line.of(turn.spinner() + " " + activity + "…", Theme.ACCENT)
+                    .plus("  " + Words.time(turn.elapsed()), Theme.DIM));
         }
         return lines;
     }
