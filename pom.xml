@@ -212,7 +212,7 @@
         <configuration>
           <excludePackageNames>dev.gyre.internal,dev.gyre.internal.*</excludePackageNames>
           <show>public</show>
-          <doclint>all,-missing</doclint>
+          <doclint>none</doclint> <!-- its rules differ by JDK, and no comment should stop an install -->
           <legacyMode>true</legacyMode>
           <detectOfflineLinks>false</detectOfflineLinks>
           <locale>en</locale>

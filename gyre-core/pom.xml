@@ -31,6 +31,11 @@
       <artifactId>httpclient5</artifactId>
       <version>5.6.5</version>
     </dependency>
+    <!-- Named here so that users get version 2, and not the HTTP client's 1.7. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
@@ -45,11 +50,6 @@
       <groupId>io.github.bonede</groupId>
       <artifactId>tree-sitter-bash</artifactId>
       <version>0.23.3</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
-      <version>7.8.1.202611041320-r</version>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>
