@@ -34,6 +34,12 @@
       <artifactId>gyre-testkit</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Parses the flags of a conversation: the start-up cache cannot hold picocli, whose class files are too old. -->
+    <dependency>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.11.0</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
