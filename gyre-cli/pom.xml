@@ -70,7 +70,7 @@
       <groupId>dev.gyre</groupId>
       <artifactId>gyre-cloud</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
