@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.run.Run;
+import dev.gyre.cli.terminal.Rehearsal;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import java.io.IOException;
@@ -33,7 +34,10 @@ record Training(DemoProject project, Invocation invocation) {
         scriptRoutineWork();
         int status = ask("--output-format", "stream-json", "--verbose", "--include-partial-messages");
         status = status != Invocation.SUCCESS ? status : ask("--output-format", "json", "--continue");
-        return status != Invocation.SUCCESS ? status : ask("--model", "sonnet");
+        status = status != Invocation.SUCCESS ? status : ask("--model", "sonnet");
+        return status != Invocation.SUCCESS
+                ? status
+                : Rehearsal.run(project.folder(), project.environment(invocation), invocation.err());
     }
 
     /** Lays out the least that git takes for a repository. */

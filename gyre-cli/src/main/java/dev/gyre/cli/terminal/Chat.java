@@ -91,7 +91,7 @@ final class Chat {
         switch (command) {
             case null -> play(() -> engine.submitMessage(text));
             case EXIT -> ui.stop();
-            case KEYS -> ui.scrollback().paragraph(Notices.output(LocalCommand.KEY_LIST, ui.width()));
+            case HELP -> ui.scrollback().paragraph(Help.render(LocalCommand.suggestions(engine), ui.width()));
             case REWIND -> work(this::rewind);
         }
     }

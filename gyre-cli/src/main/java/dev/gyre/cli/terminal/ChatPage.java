@@ -64,8 +64,11 @@ final class ChatPage implements Page {
     @Override
     public List<Line> activity(Area area) {
         List<Line> lines = new ArrayList<>(view.live(area.width()));
-        Lines.last(MAX_QUEUED_ROWS, chat.queued())
-                .forEach(text -> lines.add(Line.of("  queued: " + Texts.brief(text, area.width()), Theme.DIM)));
+        List<String> queued = Lines.last(MAX_QUEUED_ROWS, chat.queued());
+        if (!queued.isEmpty()) {
+            lines.add(Line.EMPTY);
+        }
+        queued.forEach(text -> lines.add(Line.of("❯ queued: " + Texts.brief(text, area.width()), Theme.DIM)));
         return lines;
     }
 

@@ -2,6 +2,7 @@ package dev.gyre.cli.terminal;
 
 import dev.gyre.QueryEngine;
 import dev.gyre.cli.terminal.edit.Suggestion;
+import dev.gyre.extension.Command;
 import dev.gyre.internal.support.Names;
 import dev.gyre.internal.support.Texts;
 import java.util.List;
@@ -13,20 +14,10 @@ import java.util.stream.Stream;
 /** The slash commands that the terminal answers itself, since they need its screen. */
 enum LocalCommand {
     EXIT("Leave; the conversation stays stored"),
-    KEYS("List the keys"),
+    HELP("List the commands and the keys"),
     REWIND("Take the files or the conversation back to an earlier message");
 
-    static final String KEY_LIST = """
-            Enter            Send, or steer the running turn
-            Ctrl-J, \\ Enter  Start a new line
-            Esc, Ctrl-C      Interrupt the turn
-            Shift-Tab        Change the permission mode
-            Tab              Complete a /command or an @path
-            ↑ ↓, Ctrl-R      Recall or search earlier prompts
-            Ctrl-W, -U, -K   Cut a word, to the start, to the end
-            Ctrl-Y           Put back what was cut
-            Ctrl-Z           Go to the shell; fg comes back
-            Ctrl-D           Leave""";
+    private static final int MAX_DESCRIPTION_LENGTH = 200;
 
     private final String description;
 
@@ -43,10 +34,14 @@ enum LocalCommand {
     /** Returns these commands and the engine's, by name. */
     static List<Suggestion> suggestions(QueryEngine engine) {
         Map<String, String> all = new TreeMap<>();
-        engine.commands().forEach(command -> all.put(command.name(), Texts.brief(command.description(), 200)));
+        engine.commands().forEach(command -> all.put(command.name(), describe(command)));
         Stream.of(values()).forEach(command -> all.put(Names.of(command), command.description));
         return all.entrySet().stream()
                 .map(entry -> new Suggestion("/" + entry.getKey(), entry.getValue()))
                 .toList();
+    }
+
+    private static String describe(Command command) {
+        return (Texts.brief(command.description(), MAX_DESCRIPTION_LENGTH) + "  " + command.argumentHint()).strip();
     }
 }

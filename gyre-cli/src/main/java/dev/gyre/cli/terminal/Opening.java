@@ -69,7 +69,7 @@ final class Opening {
                 .shellEscapes(true)
                 .partialMessages(true)
                 .replayUserMessages(true)
-                .permissionCallback(new Approvals(ui, workspace.folder(), rulesGoTo, view::askedAbout, interruptTurn));
+                .permissionCallback(new Approvals(ui, workspace.folder(), rulesGoTo, view::answered, interruptTurn));
         builder.extension(McpFlags.builder(flags, invocation)
                 .elicitation(new ServerQuestions(ui))
                 .build());

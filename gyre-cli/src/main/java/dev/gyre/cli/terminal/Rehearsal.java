@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -37,23 +38,18 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** Works in the invocation's folder and home, which should be temporary, and returns the exit code. */
-    public static int run(Invocation invocation) throws IOException {
+    /** Works in the folder and in the environment's home, which should be temporary, and returns the exit code. */
+    public static int run(Path folder, Map<String, String> variables, PrintStream err) throws IOException {
         try (ScriptedModel model = ScriptedModel.start();
                 PipedOutputStream keyboard = new PipedOutputStream()) {
             model.reply(
                     Answer.of(Part.thinking("A greeting."), Part.call("Glob", "pattern", "*")), Answer.text(ANSWER));
-            Map<String, String> environment = new HashMap<>(invocation.environment());
+            Map<String, String> environment = new HashMap<>(variables);
             environment.putAll(model.environment());
             environment.put("TERM", "xterm");
             PrintStream discarded = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-            Invocation unseen = new Invocation(
-                    invocation.folder(),
-                    environment,
-                    new PipedInputStream(keyboard),
-                    discarded,
-                    invocation.err(),
-                    false);
+            Invocation unseen =
+                    new Invocation(folder, environment, new PipedInputStream(keyboard), discarded, err, false);
             keyboard.write(KEYS.getBytes(UTF_8));
             boolean unused = TerminalMode.isPossible();
             Flags flags = Flags.parse(Flag.NO_TRUST_PROJECT.toString());

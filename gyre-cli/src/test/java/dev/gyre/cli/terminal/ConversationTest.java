@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -132,13 +133,15 @@ class ConversationTest {
         see("✗", "Not like that");
         type("/nonsense\r");
         see("There is no command /nonsense");
+        type("/help\r");
+        see("/compact", "/exit", "Shift-Tab");
         type("two\r");
         see("Better.");
     }
 
     @Test
     void rehearsesWithoutATerminal() throws IOException {
-        assertThat(Rehearsal.run(cli.invocation(InputStream.nullInputStream(), written, written)))
+        assertThat(Rehearsal.run(cli.folder(), cli.environment(), new PrintStream(written, true, UTF_8)))
                 .isZero();
         assertThat(written.size()).isZero();
         assertThat(cli.run("sessions").out()).contains("Say hello");

@@ -12,7 +12,7 @@ import dev.gyre.permission.PermissionRequest;
 import dev.gyre.permission.PermissionUpdate;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Answers the engine's permission requests by asking the user. Requests that come together are asked in turn. */
 public final class Approvals implements PermissionCallback {
@@ -21,32 +21,33 @@ public final class Approvals implements PermissionCallback {
     private final Ui ui;
     private final Path project;
     private final PermissionUpdate.Destination rulesGoTo;
-    private final Consumer<Block.ToolCall> onAsking;
+    private final BiConsumer<Block.ToolCall, Decision> onAnswer;
     private final Runnable interruptTurn;
 
-    /** {@code onAsking} runs on the UI thread. */
+    /** {@code onAnswer} runs on the UI thread. */
     public Approvals(
             Ui ui,
             Path project,
             PermissionUpdate.Destination rulesGoTo,
-            Consumer<Block.ToolCall> onAsking,
+            BiConsumer<Block.ToolCall, Decision> onAnswer,
             Runnable interruptTurn) {
         this.ui = ui;
         this.project = project;
         this.rulesGoTo = rulesGoTo;
-        this.onAsking = onAsking;
+        this.onAnswer = onAnswer;
         this.interruptTurn = interruptTurn;
     }
 
     @Override
     public Decision decide(PermissionRequest request) throws InterruptedException {
         Block.ToolCall call = request.call();
-        ui.post(() -> onAsking.accept(call));
+
         Decision decision = switch (call.name()) {
             case "AskUserQuestion" -> ModelQuestions.ask(ui, call.input());
             case "ExitPlanMode" -> ui.ask(planQuestion(call.input().path("plan").asString("")));
             default -> ui.ask(new PermissionQuestion(request, project, rulesGoTo).toChoice());
         };
+        ui.post(() -> onAnswer.accept(call, decision));
         if (decision.equals(INTERRUPT)) {
             interruptTurn.run(); // the decision alone would stop only a subagent that asked
         }

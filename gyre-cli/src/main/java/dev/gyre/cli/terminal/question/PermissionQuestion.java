@@ -79,7 +79,7 @@ record PermissionQuestion(PermissionRequest request, Path project, PermissionUpd
         String quote = request.access() instanceof Access.Command command ? "`" + command.command() + "`" : "";
         return !quote.isEmpty() && request.reason().startsWith(quote)
                 ? "This command" + request.reason().substring(quote.length())
-                : request.reason();
+                : request.reason().replace("`" + project + "/", "`");
     }
 
     /** Only line feeds end lines, as for the shell. A carriage return is shown. */

@@ -28,7 +28,7 @@ final class CallView {
     private @Nullable Stopwatch running;
     private Line news = Line.EMPTY;
     private int nestedCalls;
-    private boolean wasAskedAbout;
+    private boolean wasApproved;
 
     CallView(Block.ToolCall call, Path project) {
         this.call = call;
@@ -53,8 +53,8 @@ final class CallView {
     }
 
     /** Notes that the user has seen what the call does, so that it is not shown twice. */
-    void askedAbout() {
-        wasAskedAbout = true;
+    void approved() {
+        wasApproved = true;
     }
 
     List<Line> live(int width) {
@@ -72,11 +72,11 @@ final class CallView {
         Line summary = Line.EMPTY;
         List<Line> body = List.of();
         if (result.isError()) {
-            body = wasAskedAbout && running == null ? List.of() : output(result.text(), true, inner);
+            body = output(result.text(), true, inner);
         } else if (details.has("diff")) {
             summary = Line.of("  +" + details.path("linesAdded").asInt(0), Theme.GOOD)
                     .plus(" -" + details.path("linesRemoved").asInt(0), Theme.BAD);
-            body = wasAskedAbout ? List.of() : diff(details.path("diff").asString(""), inner);
+            body = wasApproved ? List.of() : diff(details.path("diff").asString(""), inner);
         } else if (details.has("todos")) {
             return Lines.hanging(
                     Line.of("● ", Theme.GOOD),

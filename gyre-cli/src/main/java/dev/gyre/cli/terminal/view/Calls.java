@@ -28,8 +28,12 @@ final class Calls {
         return own.containsKey(callId);
     }
 
-    void askedAbout(String callId) {
-        Optional.ofNullable(own.getOrDefault(callId, nested.get(callId))).ifPresent(CallView::askedAbout);
+    void refused(String callId) {
+        own.remove(callId);
+    }
+
+    void approved(String callId) {
+        Optional.ofNullable(own.getOrDefault(callId, nested.get(callId))).ifPresent(CallView::approved);
     }
 
     List<Line> end(Event.ToolResult event, int width) {

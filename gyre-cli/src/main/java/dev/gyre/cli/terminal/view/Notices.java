@@ -21,7 +21,7 @@ public final class Notices {
                 .plus(version + "  " + folder, Theme.DIM)
                 .cut(width));
         lines.addAll(Lines.marked(
-                Line.spaces(2), "/ for commands · @ for files · ! for the shell · /keys for keys", Theme.DIM, width));
+                Line.spaces(2), "/ for commands · @ for files · ! for the shell · /help for more", Theme.DIM, width));
         return lines;
     }
 

@@ -19,6 +19,7 @@ final class ReplyView {
     private boolean thinking;
     private boolean streamed;
     private boolean printed;
+    private boolean printedText;
 
     ReplyView(Scrollback scrollback) {
         this.scrollback = scrollback;
@@ -48,6 +49,7 @@ final class ReplyView {
         stream = new MarkdownStream();
         streamed = false;
         printed = false;
+        printedText = false;
         return wasPrinted;
     }
 
@@ -59,9 +61,10 @@ final class ReplyView {
         return styled(stream.rest(width - INDENT.width()), false);
     }
 
-    /** Prints all that has arrived. A remark is text that leads up to a call. */
+    /** Prints all that has arrived. A remark, which leads up to a call, is dimmed unless a part is printed already. */
     void flush(boolean isRemark, int width) {
-        print(styled(stream.rest(width - INDENT.width()), isRemark));
+        settle(width);
+        print(styled(stream.rest(width - INDENT.width()), isRemark && !printedText));
         stream = new MarkdownStream();
     }
 
@@ -85,6 +88,7 @@ final class ReplyView {
 
     private void print(List<Line> lines) {
         printed |= !lines.isEmpty();
+        printedText |= !lines.isEmpty() && !thinking;
         scrollback.print(lines);
     }
 }

@@ -12,6 +12,7 @@ import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Role;
 import dev.gyre.model.StreamEvent;
+import dev.gyre.permission.Decision;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -108,9 +109,13 @@ public final class TurnView {
         calls.add(call);
     }
 
-    /** Notes that a question has shown what a call does. */
-    public void askedAbout(Block.ToolCall call) {
-        calls.askedAbout(call.id());
+    /** Notes the user's answer about a call, so that what the question showed is not shown again. */
+    public void answered(Block.ToolCall call, Decision decision) {
+        if (decision instanceof Decision.Allow) {
+            calls.approved(call.id());
+        } else {
+            calls.refused(call.id());
+        }
     }
 
     public boolean isRunning() {
