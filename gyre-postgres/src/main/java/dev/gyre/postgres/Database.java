@@ -1,15 +1,15 @@
 package dev.gyre.postgres;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.time.Duration;
 import dev.gyre.error.GyreException;
-import java.util.List;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import javax.sql.DataSource;
 
 /**

@@ -1,7 +1,7 @@
 package dev.gyre.postgres;
 
-import dev.gyre.session.SessionWriter;
 import dev.gyre.internal.store.StoreRules;
+import dev.gyre.session.SessionWriter;
 import java.util.UUID;
 
 /** Appends only while the session's row bears its token. The check and the record are one statement. */

@@ -1,12 +1,12 @@
 package dev.gyre.postgres;
 
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
 import dev.gyre.error.GyreException;
-import java.util.HashMap;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 
 /** Keeps the holds of one store from running out, with one statement for all. Its thread ends when none is left. */
 final class Leases {

@@ -1,20 +1,20 @@
 package dev.gyre.postgres;
 
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.session.Blobs;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.gyre.session.SessionInfo;
 import dev.gyre.session.SessionStore;
 import dev.gyre.session.SessionWriter;
-import dev.gyre.internal.store.StoreRules;
-import java.util.UUID;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps sessions, spilled output and checkpoint content in PostgreSQL, so that any host can resume any session.
@@ -48,6 +48,7 @@ public final class PostgresSessionStore implements SessionStore {
                 SELECT position, record, sum(octet_length(record)) OVER (ORDER BY position) - octet_length(record) AS before
                 FROM gyre_records WHERE session = ? AND position >= ? AND position < ?) page ON before < ?
             WHERE id = ? ORDER BY position""";
+
     private static final String DELETE = """
             WITH gone AS (DELETE FROM gyre_sessions WHERE id = ? AND token = ? RETURNING id),
             blobs AS (DELETE FROM gyre_blobs WHERE owner IN (SELECT id FROM gone))
@@ -150,14 +151,22 @@ public final class PostgresSessionStore implements SessionStore {
 
     /** Returns the length of the journal. */
     private long hold(String id, UUID token, boolean byForce) {
-        return database.query(HOLD, row -> row.getLong(1), token, leases.interval(), possible(id), byForce, token).stream()
+        return database
+                .query(HOLD, row -> row.getLong(1), token, leases.interval(), possible(id), byForce, token)
+                .stream()
                 .findFirst()
                 .orElseThrow(() -> find(id).isPresent() ? StoreRules.held(id) : StoreRules.missing(id));
     }
 
     private List<Row> page(String id, long from) {
         List<Row> page = database.query(
-                READ, row -> new Row(row.getLong(1), row.getBytes(2)), possible(id), from, from + PAGE_RECORDS, PAGE_BYTES, id);
+                READ,
+                row -> new Row(row.getLong(1), row.getBytes(2)),
+                possible(id),
+                from,
+                from + PAGE_RECORDS,
+                PAGE_BYTES,
+                id);
         if (page.isEmpty()) {
             throw StoreRules.missing(id);
         }

@@ -1,11 +1,11 @@
 package dev.gyre.postgres;
 
 import dev.gyre.error.GyreException;
-import java.util.List;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
 /** Creates the tables, and brings older ones up to date. Any number of processes may do so at once. */
 final class Schema {
@@ -56,8 +56,8 @@ final class Schema {
     static void prepare(Database database) {
         int version = database.connected(Schema::migrate);
         if (version > MIGRATIONS.size()) {
-            throw new GyreException("The session database has schema version " + version + ", and this Gyre knows up to "
-                    + MIGRATIONS.size() + ". Use a newer Gyre.");
+            throw new GyreException("The session database has schema version " + version
+                    + ", and this Gyre knows up to " + MIGRATIONS.size() + ". Use a newer Gyre.");
         }
     }
 
@@ -77,7 +77,8 @@ final class Schema {
     }
 
     private static int version(Statement statement) throws SQLException {
-        String tables = "SELECT count(*) FROM pg_tables WHERE tablename = 'gyre_schema' AND schemaname = current_schema()";
+        String tables =
+                "SELECT count(*) FROM pg_tables WHERE tablename = 'gyre_schema' AND schemaname = current_schema()";
         return number(statement, tables) == 0 ? 0 : number(statement, "SELECT max(version) FROM gyre_schema");
     }
 

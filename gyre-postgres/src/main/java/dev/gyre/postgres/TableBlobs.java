@@ -1,16 +1,16 @@
 package dev.gyre.postgres;
 
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.session.Blobs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import dev.gyre.internal.store.StoreRules;
 import java.util.UUID;
-import java.time.ZoneOffset;
-import java.time.OffsetDateTime;
 
 /**
  * The blobs of one owner, in chunks, so that none has to fit in memory and no transaction stays open. The chunks are

@@ -1,42 +1,43 @@
 package dev.gyre.postgres;
 
-import dev.gyre.testkit.Answer;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.ByteArrayInputStream;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.gyre.Gyre;
-import dev.gyre.error.GyreException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.gyre.internal.store.PrivateFiles;
-import java.util.Random;
-import dev.gyre.testkit.ScriptedModel;
-import dev.gyre.session.SessionStore;
-import dev.gyre.session.SessionStoreContract;
-import dev.gyre.session.SessionWriter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import dev.gyre.Gyre;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.postgres.testing.Postgres;
+import dev.gyre.session.SessionStore;
+import dev.gyre.session.SessionStoreContract;
+import dev.gyre.session.SessionWriter;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.ScriptedModel;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PostgresSessionStoreIT extends SessionStoreContract {
     private static final Duration LONG = Duration.ofMinutes(1);
@@ -80,16 +81,22 @@ class PostgresSessionStoreIT extends SessionStoreContract {
     void aHoldIsRenewedWhileItsProcessLivesAndRunsOutAfterwards() throws SQLException {
         try (var dying = postgres.pool()) {
             new PostgresSessionStore(dying, Duration.ofSeconds(1), Duration.ZERO).create(id, project);
-            await().atMost(LONG).until(() -> sql("SELECT FROM gyre_sessions WHERE held_until > changed + interval '2 s' AND id = '" + id + "'"));
+            await().atMost(LONG)
+                    .until(() -> sql("SELECT FROM gyre_sessions WHERE held_until > changed + interval '2 s' AND id = '"
+                            + id + "'"));
         }
-        await().atMost(LONG).ignoreException(GyreException.class).untilAsserted(() -> store.open(id).close());
+        await().atMost(LONG)
+                .ignoreException(GyreException.class)
+                .untilAsserted(() -> store.open(id).close());
     }
 
     @Test
     void anAppendWhoseAnswerIsLostIsStoredOnce() {
         AtomicBoolean lose = new AtomicBoolean();
-        DataSource lossy = intercept(DataSource.class, pool, (opening, connection) ->
-                intercept(Connection.class, (Connection) connection, (method, value) -> {
+        DataSource lossy = intercept(
+                DataSource.class,
+                pool,
+                (opening, connection) -> intercept(Connection.class, (Connection) connection, (method, value) -> {
                     if (method.getName().equals("close") && lose.getAndSet(false)) {
                         throw new SQLException("The connection broke after the commit.", "08006");
                     }
@@ -106,7 +113,8 @@ class PostgresSessionStoreIT extends SessionStoreContract {
 
     @Test
     void aCrashOfTheServerIsWaitedOutOrEndsAnImpatientWriter() throws Exception {
-        SessionWriter impatient = new PostgresSessionStore(pool, LONG, Duration.ZERO).create(id + "-impatient", project);
+        SessionWriter impatient =
+                new PostgresSessionStore(pool, LONG, Duration.ZERO).create(id + "-impatient", project);
         try (SessionWriter writer = store.create(id, project)) {
             writer.append(bytes("0"));
             postgres.crash();
@@ -125,7 +133,9 @@ class PostgresSessionStoreIT extends SessionStoreContract {
 
     @Test
     void longJournalsAndLargeBlobsComeBackWhole() throws IOException {
-        String[] records = IntStream.range(0, 300).mapToObj(i -> i + "x".repeat(i < 3 ? 3_000_000 : 0)).toArray(String[]::new);
+        String[] records = IntStream.range(0, 300)
+                .mapToObj(i -> i + "x".repeat(i < 3 ? 3_000_000 : 0))
+                .toArray(String[]::new);
         stored(id, records);
         byte[] large = new byte[2_500_000];
         new Random(1).nextBytes(large);
@@ -149,22 +159,26 @@ class PostgresSessionStoreIT extends SessionStoreContract {
     }
 
     @Test
-    void anotherHostResumesASessionAndReadsItsSpilledOutput(@TempDir Path folder, @TempDir Path home) throws IOException {
+    void anotherHostResumesASessionAndReadsItsSpilledOutput(@TempDir Path folder, @TempDir Path home)
+            throws IOException {
         try (ScriptedModel model = ScriptedModel.start()) {
             Map<String, String> environment = new HashMap<>(model.environment());
             environment.putAll(Map.of("PATH", System.getenv("PATH"), "HOME", home.toString()));
             Answer flood = Answer.call("Bash", "command", "seq 1 100000");
             model.reply(flood);
-            try (Gyre first = Gyre.builder().environment(environment).store(store).build()) {
+            try (Gyre first =
+                    Gyre.builder().environment(environment).store(store).build()) {
                 first.engine(folder).sessionId(id).allow("Bash").ask("Count");
             }
-            Matcher path = Pattern.compile("/\\S+\\.txt").matcher(model.lastRequest().resultOf(flood).text());
+            Matcher path = Pattern.compile("/\\S+\\.txt")
+                    .matcher(model.lastRequest().resultOf(flood).text());
             assertThat(path.find()).isTrue();
             PrivateFiles.deleteTree(home.resolve(".gyre"));
 
             Answer read = Answer.call("Read", "file_path", path.group(), "offset", 54321, "limit", 1);
             model.reply(read);
-            try (Gyre second = Gyre.builder().environment(environment).store(newStore()).build()) {
+            try (Gyre second =
+                    Gyre.builder().environment(environment).store(newStore()).build()) {
                 second.engine(folder).resume(id).ask("Look at the middle");
             }
             assertThat(model.lastRequest().resultOf(read).text()).contains("54321");
@@ -185,12 +199,13 @@ class PostgresSessionStoreIT extends SessionStoreContract {
     }
 
     private static <T> T intercept(Class<T> type, T target, AfterCall after) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            try {
-                return after.apply(method, method.invoke(target, arguments));
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        return after.apply(method, method.invoke(target, arguments));
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 }

@@ -1,16 +1,16 @@
 package dev.gyre.temporal;
 
-import java.util.ArrayList;
-import java.time.Duration;
+import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.internal.support.Ids;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.session.SessionStore;
+import io.temporal.client.WorkflowClient;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.gyre.permission.PermissionMode;
-import dev.gyre.session.SessionStore;
-import dev.gyre.internal.store.StoreRules;
-import dev.gyre.internal.cluster.Terms;
-import io.temporal.client.WorkflowClient;
 
 /**
  * Submits conversations to a fleet of {@link ClusterWorker}s. It needs neither the files nor a model key. Immutable and
@@ -22,7 +22,8 @@ import io.temporal.client.WorkflowClient;
  * }
  */
 public final class Cluster {
-    static final String DEFAULT_QUEUE = "gyre";
+    /** The task queue of clients and workers that name none. */
+    public static final String DEFAULT_QUEUE = "gyre";
 
     private final WorkflowClient temporal;
     private final SessionStore store;

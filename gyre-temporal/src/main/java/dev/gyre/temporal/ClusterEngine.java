@@ -1,20 +1,20 @@
 package dev.gyre.temporal;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.gyre.cost.Bill;
-import dev.gyre.message.Block;
-import dev.gyre.internal.journal.Conversation;
-import dev.gyre.permission.Decision;
-import java.util.function.Function;
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Ids;
-import java.util.List;
-import dev.gyre.message.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gyre.internal.cluster.Order;
-import dev.gyre.message.Prompt;
 import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.journal.Conversation;
+import dev.gyre.internal.support.Ids;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
+import dev.gyre.message.Prompt;
+import dev.gyre.permission.Decision;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One conversation on a cluster, with the turns and events of a local {@link QueryEngine}. Any number of these, in any

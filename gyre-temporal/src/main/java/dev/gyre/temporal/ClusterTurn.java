@@ -1,25 +1,26 @@
 package dev.gyre.temporal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.gyre.event.Event;
-import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.gyre.internal.cluster.Order;
-import dev.gyre.internal.schema.RecordBinding;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.event.Event;
 import dev.gyre.event.Result;
-import dev.gyre.internal.cluster.Terms;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.tool.Tool;
 import dev.gyre.event.Turn;
 import dev.gyre.event.TurnFailedException;
+import dev.gyre.internal.cluster.Order;
+import dev.gyre.internal.cluster.Terms;
 import dev.gyre.internal.journal.TurnState;
-import static java.util.Objects.requireNonNull;
+import dev.gyre.internal.schema.RecordBinding;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.tool.Tool;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A turn on a cluster. It is submitted when it is first read or started. From then on it does not wait for its reader,
@@ -99,13 +100,16 @@ public final class ClusterTurn implements Turn {
 
     @Override
     public <T extends Record> T as(Class<T> type) {
-        ObjectNode schema = Tool.of(TurnState.ANSWER, "The answer.", type, answer -> answer).spec().inputSchema();
+        ObjectNode schema = Tool.of(TurnState.ANSWER, "The answer.", type, answer -> answer)
+                .spec()
+                .inputSchema();
         if (!submit(terms.withSchema(schema)) && order != null) {
             throw new IllegalStateException("Ask for a typed answer before the turn is started or read.");
         }
         Result result = result();
         return RecordBinding.bind(
-                Optional.ofNullable(result.structuredOutput()).orElseThrow(() -> new TurnFailedException(result)), type);
+                Optional.ofNullable(result.structuredOutput()).orElseThrow(() -> new TurnFailedException(result)),
+                type);
     }
 
     @Override

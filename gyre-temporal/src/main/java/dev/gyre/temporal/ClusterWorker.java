@@ -1,25 +1,25 @@
 package dev.gyre.temporal;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.gyre.internal.workflow.Dispatcher;
-import java.time.Duration;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.internal.support.Ids;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.session.SessionStore;
 import dev.gyre.internal.worker.Site;
 import dev.gyre.internal.worker.StepRunner;
-import dev.gyre.internal.workflow.Steps;
-import java.util.concurrent.TimeUnit;
 import dev.gyre.internal.worker.Volume;
+import dev.gyre.internal.workflow.Dispatcher;
+import dev.gyre.internal.workflow.Steps;
+import dev.gyre.session.SessionStore;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 
 /**
  * Runs the steps of conversations that a {@link Cluster} submits. Its operator sets where they may work and what they may
@@ -48,7 +48,10 @@ public final class ClusterWorker implements AutoCloseable {
         this.drainTime = options.drainTime;
         this.steps = new StepRunner(site, options.gyre);
         this.factory = WorkerFactory.newInstance(
-                options.temporal, WorkerFactoryOptions.newBuilder().setUsingVirtualWorkflowThreads(true).build());
+                options.temporal,
+                WorkerFactoryOptions.newBuilder()
+                        .setUsingVirtualWorkflowThreads(true)
+                        .build());
         try {
             shared.add(poll(options.queue));
             shared.getFirst().registerWorkflowImplementationTypes(Dispatcher.class);
@@ -94,7 +97,8 @@ public final class ClusterWorker implements AutoCloseable {
                         .setUsingVirtualThreads(true)
                         .setMaxConcurrentActivityExecutionSize(MAX_STEPS_PER_QUEUE)
                         .setMaxHeartbeatThrottleInterval(HEARTBEAT_INTERVAL)
-                        .setDefaultDeadlockDetectionTimeout(Duration.ofSeconds(8).toMillis()) // a cold JVM loads classes there
+                        .setDefaultDeadlockDetectionTimeout(
+                                Duration.ofSeconds(8).toMillis()) // a cold JVM loads classes there
                         .build());
         worker.registerActivitiesImplementations(steps);
         return worker;

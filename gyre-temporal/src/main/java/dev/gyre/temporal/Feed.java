@@ -1,18 +1,19 @@
 package dev.gyre.temporal;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.gyre.event.Event;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
 import dev.gyre.internal.cluster.Mark;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
-import dev.gyre.event.Result;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Waits for the events of one request, by asking the store the less often the longer it has been silent. Thread-safe. */
 final class Feed {
@@ -105,7 +106,8 @@ final class Feed {
             if (silence.compareTo(limit) > 0) {
                 return false;
             }
-            Thread.sleep(Math.clamp(silence.toMillis() / SILENCE_PER_PAUSE, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS));
+            Thread.sleep(
+                    Math.clamp(silence.toMillis() / SILENCE_PER_PAUSE, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS));
         }
         return true;
     }

@@ -1,17 +1,17 @@
 package dev.gyre.temporal;
 
-import java.util.ArrayList;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.internal.cluster.Ledger;
+import dev.gyre.internal.cluster.Mark;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Ending;
 import dev.gyre.internal.journal.Entry;
-import dev.gyre.event.Event;
-import java.time.Instant;
-import dev.gyre.internal.cluster.Ledger;
-import java.util.List;
-import dev.gyre.internal.cluster.Mark;
 import dev.gyre.internal.journal.Replay;
-import dev.gyre.event.Result;
 import dev.gyre.session.SessionStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads a journal as a worker writes it, and picks out the events of one request. For one thread at a time. */
 final class Follower {
@@ -46,7 +46,8 @@ final class Follower {
             replay.catchUp((position, entry, events) -> {
                 boolean ours = ledger.isAt(requestId);
                 ledger.apply(entry);
-                List<Event> all = !ours ? List.of() : Mark.of(entry).map(this::eventsOf).orElse(events);
+                List<Event> all =
+                        !ours ? List.of() : Mark.of(entry).map(this::eventsOf).orElse(events);
                 for (int i = 0; i < all.size(); i++) {
                     Event event = all.get(i);
                     if (event instanceof Result || (position >= from && !(event instanceof Event.User))) {
@@ -61,18 +62,20 @@ final class Follower {
     /** Returns the result of a request that left no turn in the journal. */
     Result resultOf(Mark.Closed closed) {
         Instant now = Instant.now();
-        return conversation().resultOutsideJournal(
-                new Entry.TurnStarted("", now, null),
-                new Entry.TurnEnded(new Ending(closed.reason(), closed.error()), now, List.of()),
-                closed.text());
+        return conversation()
+                .resultOutsideJournal(
+                        new Entry.TurnStarted("", now, null),
+                        new Entry.TurnEnded(new Ending(closed.reason(), closed.error()), now, List.of()),
+                        closed.text());
     }
 
     private List<Event> eventsOf(Mark mark) {
         return switch (mark) {
             case Mark.Shown(Event event) -> List.of(event);
             case Mark.Closed closed -> List.of(resultOf(closed));
-            case Mark.Taken next -> List.of(resultOf(
-                    new Mark.Closed(Result.Reason.ENGINE_ERROR, "The workers gave this turn up. Their logs say why.", "")));
+            case Mark.Taken next ->
+                List.of(resultOf(new Mark.Closed(
+                        Result.Reason.ENGINE_ERROR, "The workers gave this turn up. Their logs say why.", "")));
             case Mark.Placed placed -> List.of();
         };
     }

@@ -1,18 +1,18 @@
 package dev.gyre.temporal;
 
-import dev.gyre.internal.workflow.ConversationWorkflow;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gyre.internal.cluster.Order;
+import dev.gyre.internal.workflow.ConversationWorkflow;
 import dev.gyre.session.SessionStore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** A client's connection to one conversation. Thread-safe. */
 record Line(WorkflowClient temporal, SessionStore store, String queue, String sessionId, Duration patience) {
@@ -50,12 +50,15 @@ record Line(WorkflowClient temporal, SessionStore store, String queue, String se
     Optional<String> whyStalled(String requestId) throws InterruptedException {
         FutureTask<Boolean> pending = new FutureTask<>(() -> workflow().isPending(requestId));
         Thread.ofVirtual().start(pending);
-        String dropped = "The cluster is not working on request " + requestId + ", and the store has no end of it. Check"
-                + " that the client and the workers use the same store, and see the workers' logs.";
+        String dropped =
+                "The cluster is not working on request " + requestId + ", and the store has no end of it. Check"
+                        + " that the client and the workers use the same store, and see the workers' logs.";
         String silent = "No worker has answered on the task queue " + queue + ". Request " + requestId + " of session "
                 + sessionId + " stays submitted, and will run when one does.";
         try {
-            return pending.get(QUERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS) ? Optional.empty() : Optional.of(dropped);
+            return pending.get(QUERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    ? Optional.empty()
+                    : Optional.of(dropped);
         } catch (ExecutionException e) {
             return Optional.of(e.getCause() instanceof WorkflowNotFoundException ? dropped : silent);
         } catch (TimeoutException e) {

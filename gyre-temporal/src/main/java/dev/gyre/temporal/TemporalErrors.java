@@ -12,7 +12,8 @@ final class TemporalErrors {
         Status status = Status.fromThrowable(failure);
         String detail = status.getCode() == Status.Code.UNKNOWN
                 ? Texts.describe(failure)
-                : status.getCode() + ", " + (status.getCause() == null ? status.getDescription() : Texts.describe(status.getCause()));
+                : status.getCode() + ", "
+                        + (status.getCause() == null ? status.getDescription() : Texts.describe(status.getCause()));
         return new GyreException("The call to Temporal failed (" + detail + ").", failure);
     }
 }

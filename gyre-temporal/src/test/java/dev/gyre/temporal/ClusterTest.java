@@ -1,49 +1,52 @@
 package dev.gyre.temporal;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.gyre.testkit.Answer;
-import java.util.ArrayList;
-import dev.gyre.permission.Decision;
-import java.time.Duration;
-import dev.gyre.internal.journal.Entry;
-import dev.gyre.event.Event;
-import java.nio.file.Files;
-import dev.gyre.Gyre;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.gyre.internal.support.Ids;
-import dev.gyre.session.InMemorySessionStore;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import dev.gyre.message.Message;
-import java.nio.file.Path;
-import dev.gyre.permission.PermissionMode;
-import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.message.Prompt;
-import dev.gyre.internal.journal.Replay;
-import dev.gyre.event.Result;
-import dev.gyre.testkit.ScriptedModel;
-import dev.gyre.session.SessionStore;
-import dev.gyre.session.SessionWriter;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.gyre.event.Turn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.gyre.Gyre;
+import dev.gyre.event.Event;
+import dev.gyre.event.Result;
+import dev.gyre.event.Turn;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.journal.Replay;
+import dev.gyre.internal.support.Ids;
+import dev.gyre.message.Message;
+import dev.gyre.message.Prompt;
+import dev.gyre.permission.Decision;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.permission.PermissionUpdate;
+import dev.gyre.session.InMemorySessionStore;
+import dev.gyre.session.SessionStore;
+import dev.gyre.session.SessionWriter;
+import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.ScriptedModel;
 import io.temporal.api.enums.v1.EventType;
 import io.temporal.client.WorkflowClient;
 import io.temporal.common.WorkflowExecutionHistory;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs clients and workers against Temporal's in-process test server and a store in memory. */
 class ClusterTest {
     private static final Duration LONG = Duration.ofMinutes(1);
+    private static final Stickiness STICKINESS = new Stickiness();
     private static TestWorkflowEnvironment server;
 
     private final WorkflowClient temporal = server.getWorkflowClient();
@@ -63,7 +66,12 @@ class ClusterTest {
 
     @BeforeAll
     static void startServer() {
-        server = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder().setUseTimeskipping(false).build());
+        server = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
+                .setUseTimeskipping(false)
+                .setWorkflowServiceStubsOptions(WorkflowServiceStubsOptions.newBuilder()
+                        .addGrpcClientInterceptor(STICKINESS)
+                        .build())
+                .build());
     }
 
     @AfterAll
@@ -73,6 +81,7 @@ class ClusterTest {
 
     @AfterEach
     void stopWorkers() {
+        STICKINESS.on = false;
         try (model) {
             workers.forEach(ClusterWorker::close);
         }
@@ -81,14 +90,24 @@ class ClusterTest {
     @Test
     void aTurnGivesItsEventsAndTemporalSeesNoneOfItsContent() {
         start(worker(root));
-        model.reply(bash("echo secret-output"), Answer.text("secret-answer"), Answer.call("StructuredOutput", "sound", true));
+        model.reply(
+                bash("echo secret-output"),
+                Answer.text("secret-answer"),
+                Answer.call("StructuredOutput", "sound", true));
         ClusterEngine engine = cluster.engine().open();
 
         List<Event> events = events(engine.submitMessage("secret-prompt"));
 
-        assertThat(events).hasExactlyElementsOfTypes(
-                Event.Init.class, Event.Assistant.class, Event.ToolResult.class, Event.Assistant.class, Result.class);
-        assertThat((Result) events.getLast()).extracting(Result::text, Result::steps).containsExactly("secret-answer", 2);
+        assertThat(events)
+                .hasExactlyElementsOfTypes(
+                        Event.Init.class,
+                        Event.Assistant.class,
+                        Event.ToolResult.class,
+                        Event.Assistant.class,
+                        Result.class);
+        assertThat((Result) events.getLast())
+                .extracting(Result::text, Result::steps)
+                .containsExactly("secret-answer", 2);
         assertThat(engine.submitMessage("Is it sound?").as(Verdict.class)).isEqualTo(new Verdict(true));
         assertThat(model.lastRequest().contains("secret-output")).isTrue();
         assertThat(history(engine).getHistory().toByteString().toStringUtf8())
@@ -143,7 +162,9 @@ class ClusterTest {
             assertThat(((Result) events.getLast()).text()).as(id).isEqualTo("done");
             assertThat(engine.messages()).as(id).filteredOn(Message::isPrompt).hasSize(1);
             assertThat(root.resolve("log")).as(id).hasContent(begun ? "" : "ran");
-            assertThat(events.get(2).toString().contains("outcome is unknown")).as(id).isEqualTo(begun && !ended);
+            assertThat(events.get(2).toString().contains("outcome is unknown"))
+                    .as(id)
+                    .isEqualTo(begun && !ended);
         }
     }
 
@@ -152,8 +173,10 @@ class ClusterTest {
         ClusterWorker first = start(worker(root).approvals(true));
         Answer asked = bash("touch asked");
         model.reply(asked, bash("mkdir denied"));
-        ClusterEngine engine = cluster.engine().askAbout("Bash(touch *)").deny("Bash(mkdir *)").open();
-        assertThat(engine.submitMessage("Touch it").result().deferredCall().id()).isEqualTo(asked.callId());
+        ClusterEngine engine =
+                cluster.engine().askAbout("Bash(touch *)").deny("Bash(mkdir *)").open();
+        assertThat(engine.submitMessage("Touch it").result().deferredCall().id())
+                .isEqualTo(asked.callId());
         first.close();
         assertThat(root.resolve("asked")).doesNotExist();
 
@@ -175,23 +198,38 @@ class ClusterTest {
     void aClientCanOnlyNarrow() throws IOException {
         start(worker(root));
         Files.createDirectory(root.resolve("shop"));
-        Files.createSymbolicLink(root.resolve("link"), elsewhere);
+        Path link = Files.createSymbolicLink(root.resolve("link"), elsewhere);
         for (String folder : List.of("..", elsewhere.toString(), "link", "missing")) {
-            assertThat(error(cluster.engine().folder(folder).open().submitMessage("Hi"))).contains("workspace root");
+            assertThat(error(cluster.engine().folder(folder).open().submitMessage("Hi")))
+                    .contains("workspace root");
         }
-        assertThat(error(cluster.engine().permissionMode(PermissionMode.ACCEPT_EDITS).open().submitMessage("Hi")))
+        Files.delete(link);
+        assertThat(error(cluster.engine()
+                        .permissionMode(PermissionMode.ACCEPT_EDITS)
+                        .open()
+                        .submitMessage("Hi")))
                 .contains("can only narrow");
         ClusterEngine engine = cluster.engine().folder("shop").open();
         assertThat(error(engine.submitMessage("/clear"))).contains("not available");
         assertThat(error(engine.submitMessage("/model opus"))).contains("not available");
         assertThat(engine.submitMessage("/help").result().text()).contains("/help");
-        assertThat(error(cluster.engine().resume(engine.sessionId()).folder(".").open().submitMessage("Hi"))).contains("cannot move");
+        assertThat(error(cluster.engine()
+                        .resume(engine.sessionId())
+                        .folder(".")
+                        .open()
+                        .submitMessage("Hi")))
+                .contains("cannot move");
         assertThat(model.requestCount()).isZero();
 
         model.reply(Answer.call("Write", "file_path", "new", "content", "text"));
         assertThat(engine.submitMessage("Write").result().denials()).hasSize(1);
         model.reply(bash("touch new"));
-        Result planned = cluster.engine().permissionMode(PermissionMode.PLAN).maxTurns(1).open().submitMessage("Plan").result();
+        Result planned = cluster.engine()
+                .permissionMode(PermissionMode.PLAN)
+                .maxTurns(1)
+                .open()
+                .submitMessage("Plan")
+                .result();
         assertThat(planned.denials()).hasSize(1);
         assertThat(planned.reason()).isEqualTo(Result.Reason.MAX_TURNS);
     }
@@ -222,8 +260,10 @@ class ClusterTest {
         first.close();
         start(worker(elsewhere));
 
-        Cluster.EngineOptions impatient = cluster.engine().resume(engine.sessionId()).patience(Duration.ofSeconds(1));
-        assertThat(error(impatient.open().submitMessage("Again"))).contains("No worker that sees this conversation's workspace");
+        Cluster.EngineOptions impatient =
+                cluster.engine().resume(engine.sessionId()).patience(Duration.ofSeconds(1));
+        assertThat(error(impatient.open().submitMessage("Again")))
+                .contains("No worker that sees this conversation's workspace");
         assertThat(model.requestCount()).isOne();
 
         start(worker(root));
@@ -248,27 +288,36 @@ class ClusterTest {
 
     @Test
     void aLongTurnContinuesAsNew() {
+        STICKINESS.on = true;
         start(worker(root));
-        model.replyWith(request -> model.requestCount() > 110 ? Answer.text("done") : Answer.call("Glob", "pattern", Ids.next()));
+        model.replyWith(request ->
+                model.requestCount() > 110 ? Answer.text("done") : Answer.call("Glob", "pattern", Ids.next()));
         ClusterEngine engine = cluster.engine().open();
 
         assertThat(engine.submitMessage("Search").result().steps()).isGreaterThan(110);
 
-        assertThat(history(engine).getEvents().getFirst().getWorkflowExecutionStartedEventAttributes().getContinuedExecutionRunId())
+        assertThat(history(engine)
+                        .getEvents()
+                        .getFirst()
+                        .getWorkflowExecutionStartedEventAttributes()
+                        .getContinuedExecutionRunId())
                 .isNotEmpty();
-        assertThat(history(engine).getEvents()).noneMatch(event -> event.getEventType() == EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED);
+        assertThat(history(engine).getEvents())
+                .noneMatch(event -> event.getEventType() == EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED);
     }
 
     @Test
     void aClientWithAnotherStoreIsTold() {
         start(worker(root));
         Cluster astray = new Cluster(temporal, new InMemorySessionStore(), queue);
-        assertThat(error(astray.engine().patience(Duration.ofSeconds(1)).open().submitMessage("Hi"))).contains("same store");
+        assertThat(error(astray.engine().patience(Duration.ofSeconds(1)).open().submitMessage("Hi")))
+                .contains("same store");
     }
 
     private ClusterWorker.Builder worker(Path files) {
         Map<String, String> environment = new HashMap<>(model.environment());
-        environment.putAll(Map.of("PATH", System.getenv("PATH"), "HOME", elsewhere.resolve("home").toString()));
+        environment.putAll(Map.of(
+                "PATH", System.getenv("PATH"), "HOME", elsewhere.resolve("home").toString()));
         return ClusterWorker.builder(temporal, store, files)
                 .queue(queue)
                 .gyre(Gyre.builder().environment(environment))

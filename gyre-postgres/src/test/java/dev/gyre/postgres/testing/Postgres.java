@@ -1,21 +1,22 @@
 package dev.gyre.postgres.testing;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
-import java.util.stream.Stream;
-import java.util.concurrent.ThreadLocalRandom;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.gyre.internal.store.PrivateFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** A real PostgreSQL on loopback, in a temporary folder. It refuses to run as root, so root runs it as postgres. */
 public final class Postgres implements AutoCloseable {
@@ -35,7 +36,19 @@ public final class Postgres implements AutoCloseable {
             Files.setOwner(folder, owner);
             Files.setOwner(folder.resolve("password"), owner);
         }
-        run("initdb", "-D", "data", "-U", "gyre", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync");
+        run(
+                "initdb",
+                "-D",
+                "data",
+                "-U",
+                "gyre",
+                "--pwfile=password",
+                "-A",
+                "scram-sha-256",
+                "-E",
+                "UTF8",
+                "--no-locale",
+                "--no-sync");
         start();
         Runtime.getRuntime().addShutdownHook(stopAtExit);
     }
@@ -99,9 +112,14 @@ public final class Postgres implements AutoCloseable {
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
         try {
-            Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+            Process process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.onExit().join().exitValue()).as("%s: %s", command, output).isZero();
+            assertThat(process.onExit().join().exitValue())
+                    .as("%s: %s", command, output)
+                    .isZero();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -111,7 +129,8 @@ public final class Postgres implements AutoCloseable {
     private static Path programs() throws IOException {
         return Stream.concat(
                         Arrays.stream(System.getenv("PATH").split(":")).map(Path::of),
-                        PrivateFiles.list(Path.of("/usr/lib/postgresql")).stream().map(version -> version.resolve("bin")))
+                        PrivateFiles.list(Path.of("/usr/lib/postgresql")).stream()
+                                .map(version -> version.resolve("bin")))
                 .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("Install PostgreSQL, or put its initdb on the PATH."));

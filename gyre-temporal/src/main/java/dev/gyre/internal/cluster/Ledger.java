@@ -1,11 +1,11 @@
 package dev.gyre.internal.cluster;
 
-import dev.gyre.internal.journal.Entry;
 import dev.gyre.event.Event;
+import dev.gyre.internal.journal.Entry;
 import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far the requests of a conversation have come: a fold over its journal. It is what makes every step safe to run
@@ -17,6 +17,7 @@ public final class Ledger {
     private Mark.@Nullable Placed place;
     private Terms taking = Terms.NONE;
     private Terms turnTerms = Terms.NONE;
+    private int replies;
     private boolean announced;
     private boolean turnStarted;
     private boolean promptStored;
@@ -27,6 +28,8 @@ public final class Ledger {
             turnTerms = taking;
         } else if (entry instanceof Entry.Appended appended) {
             promptStored |= appended.message().id().equals(current);
+        } else if (entry instanceof Entry.Replied) {
+            replies++;
         } else if (entry instanceof Entry.TurnEnded) {
             current = null;
         } else {
@@ -40,6 +43,7 @@ public final class Ledger {
                 taken.add(requestId);
                 current = requestId;
                 taking = terms;
+                replies = 0;
                 announced = false;
                 turnStarted = false;
                 promptStored = false;
@@ -74,6 +78,10 @@ public final class Ledger {
     /** Returns whether the current request has its first event. */
     public boolean isAnnounced() {
         return announced;
+    }
+
+    public int replies() {
+        return replies;
     }
 
     public boolean hasStartedTurn() {

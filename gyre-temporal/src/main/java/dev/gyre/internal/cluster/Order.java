@@ -1,23 +1,24 @@
 package dev.gyre.internal.cluster;
 
-import dev.gyre.session.Blobs;
-import java.io.ByteArrayInputStream;
-import dev.gyre.permission.Decision;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.error.GyreException;
-import java.io.IOException;
+import dev.gyre.internal.journal.ValueJson;
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.internal.support.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.gyre.message.Message;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.gyre.message.Prompt;
 import dev.gyre.message.Role;
+import dev.gyre.permission.Decision;
+import dev.gyre.session.Blobs;
 import dev.gyre.session.SessionStore;
-import dev.gyre.internal.store.StoreRules;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import dev.gyre.internal.journal.ValueJson;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The content of a request. It waits in the store, among the session's blobs, so that Temporal sees only its id. */
 public sealed interface Order {
@@ -60,20 +61,27 @@ public sealed interface Order {
 
     private ObjectNode toJson() {
         return switch (this) {
-            case Submit(Prompt prompt, Terms terms) -> Json.object()
-                    .put("literal", prompt.origin() == Prompt.Origin.LITERAL)
-                    .put("query", prompt.query())
-                    .set("prompt", ValueJson.write(new Message(prompt.id(), Role.USER, prompt.content(), prompt.meta())));
+            case Submit(Prompt prompt, Terms terms) ->
+                Json.object()
+                        .put("literal", prompt.origin() == Prompt.Origin.LITERAL)
+                        .put("query", prompt.query())
+                        .set(
+                                "prompt",
+                                ValueJson.write(new Message(prompt.id(), Role.USER, prompt.content(), prompt.meta())));
             case Decide decide -> toJson(decide.decision()).put("call", decide.callId());
         };
     }
 
     private static ObjectNode toJson(Decision decision) {
         return switch (decision) {
-            case Decision.Allow allow when allow.updates().isEmpty() -> Json.object().put("allow", true).set("input", allow.input());
-            case Decision.Allow allow -> throw new GyreException("On a cluster, an approval cannot change the permissions.");
-            case Decision.Deny deny -> Json.object().put("message", deny.message()).put("interrupt", deny.interrupt());
-            case Decision.Defer defer -> throw new GyreException("This approval is deferred already. Allow or deny it.");
+            case Decision.Allow allow
+            when allow.updates().isEmpty() -> Json.object().put("allow", true).set("input", allow.input());
+            case Decision.Allow allow ->
+                throw new GyreException("On a cluster, an approval cannot change the permissions.");
+            case Decision.Deny deny ->
+                Json.object().put("message", deny.message()).put("interrupt", deny.interrupt());
+            case Decision.Defer defer ->
+                throw new GyreException("This approval is deferred already. Allow or deny it.");
         };
     }
 
@@ -82,11 +90,20 @@ public sealed interface Order {
         if (json.has("prompt")) {
             Message message = ValueJson.message(json.path("prompt"));
             Prompt.Origin origin = json.path("literal").asBoolean() ? Prompt.Origin.LITERAL : Prompt.Origin.REMOTE;
-            return new Submit(new Prompt(id, message.content(), message.meta(), origin, json.path("query").asBoolean()), terms);
+            return new Submit(
+                    new Prompt(
+                            id,
+                            message.content(),
+                            message.meta(),
+                            origin,
+                            json.path("query").asBoolean()),
+                    terms);
         }
         Decision decision = json.path("allow").asBoolean(false)
                 ? new Decision.Allow(json.path("input") instanceof ObjectNode input ? input : null, List.of())
-                : new Decision.Deny(json.required("message").asString(), json.path("interrupt").asBoolean());
+                : new Decision.Deny(
+                        json.required("message").asString(),
+                        json.path("interrupt").asBoolean());
         return new Decide(id, json.required("call").asString(), decision, terms);
     }
 }

@@ -1,11 +1,11 @@
 package dev.gyre.internal.worker;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.cluster.Ledger;
 import dev.gyre.internal.cluster.Mark;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Stores the events that a client needs and the engine does not store, with one {@link Event.Init} first. */
 final class Announcer implements Extension {

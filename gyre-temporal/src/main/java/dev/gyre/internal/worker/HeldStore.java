@@ -1,17 +1,18 @@
 package dev.gyre.internal.worker;
 
 import dev.gyre.session.Blobs;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.gyre.session.SessionInfo;
 import dev.gyre.session.SessionStore;
 import dev.gyre.session.SessionWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The store as a worker's engines see it: opening a session that the worker holds gives that hold. */
-record HeldStore(SessionStore store, Function<String, Optional<? extends SessionWriter>> holds) implements SessionStore {
+record HeldStore(SessionStore store, Function<String, Optional<? extends SessionWriter>> holds)
+        implements SessionStore {
     @Override
     public SessionWriter open(String id) {
         Optional<? extends SessionWriter> held = holds.apply(id);

@@ -1,17 +1,17 @@
 package dev.gyre.internal.worker;
 
-import java.util.function.Consumer;
+import dev.gyre.internal.cluster.Ledger;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.EntryJson;
-import java.util.function.Function;
-import java.time.Instant;
-import dev.gyre.internal.cluster.Ledger;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.gyre.internal.store.StoreRules;
 import dev.gyre.session.SessionStore;
 import dev.gyre.session.SessionWriter;
-import dev.gyre.internal.store.StoreRules;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's hold on one journal, to which it and its engine both append. It outlives an engine, which is why closing it

@@ -1,30 +1,31 @@
 package dev.gyre.internal.worker;
 
-import dev.gyre.permission.Decision;
-import dev.gyre.internal.journal.Ending;
-import dev.gyre.EngineBuilder;
-import dev.gyre.internal.journal.Entry;
-import dev.gyre.Gyre;
-import dev.gyre.error.GyreException;
-import java.time.Instant;
-import dev.gyre.internal.cluster.Ledger;
-import java.util.List;
-import dev.gyre.internal.cluster.Mark;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gyre.internal.cluster.Order;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.gyre.permission.PermissionMode;
-import dev.gyre.message.Prompt;
-import dev.gyre.QueryEngine;
-import dev.gyre.event.Result;
-import dev.gyre.internal.workflow.Steps;
-import dev.gyre.internal.store.StoreRules;
-import dev.gyre.internal.cluster.Terms;
-import dev.gyre.internal.support.Texts;
-import dev.gyre.event.Turn;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.EngineBuilder;
+import dev.gyre.Gyre;
+import dev.gyre.QueryEngine;
+import dev.gyre.error.GyreException;
+import dev.gyre.event.Result;
+import dev.gyre.event.Turn;
+import dev.gyre.internal.cluster.Ledger;
+import dev.gyre.internal.cluster.Mark;
+import dev.gyre.internal.cluster.Order;
+import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.journal.Ending;
+import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.store.StoreRules;
+import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.workflow.Steps;
+import dev.gyre.message.Prompt;
+import dev.gyre.permission.Decision;
+import dev.gyre.permission.PermissionMode;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One conversation on this worker: its hold, and the engine that stays open between steps. Each method goes by the
@@ -80,7 +81,8 @@ final class Seat implements AutoCloseable {
 
     Steps.Progress end(String requestId, Ending ending) {
         boolean stored = hold.look();
-        if (!hold.ledger(ledger -> ledger.isOver(requestId)) && take(stored, site.volume().root(), requestId, Terms.NONE)) {
+        if (!hold.ledger(ledger -> ledger.isOver(requestId))
+                && take(stored, site.volume().root(), requestId, Terms.NONE)) {
             finish(ending, "");
         }
         return progress(requestId);
@@ -143,8 +145,12 @@ final class Seat implements AutoCloseable {
             if (!hold.ledger(ledger -> ledger.isOver(next.id()))) {
                 finish(new Ending(result.reason(), String.join(" ", result.errors())), result.text());
             }
-        } else if (result.steps() >= terms.maxTurns()) {
-            finish(new Ending(Result.Reason.MAX_TURNS, "Reached the client's limit of " + terms.maxTurns() + " model calls."), "");
+        } else if (hold.ledger(Ledger::replies) >= terms.maxTurns()) {
+            finish(
+                    new Ending(
+                            Result.Reason.MAX_TURNS,
+                            "Reached the client's limit of " + terms.maxTurns() + " model calls."),
+                    "");
         }
     }
 
@@ -152,19 +158,24 @@ final class Seat implements AutoCloseable {
         return switch (next) {
             case Order.Submit submit when hold.ledger(Ledger::hasStoredPrompt) -> opened.resumeTurn();
             case Order.Submit submit -> opened.submitMessage(checked(submit.prompt()));
-            case Order.Decide decide when opened.pendingApproval().filter(call -> call.id().equals(decide.callId())).isPresent() -> {
+            case Order.Decide decide
+            when opened.pendingApproval()
+                    .filter(call -> call.id().equals(decide.callId()))
+                    .isPresent() -> {
                 if (!site.approvals() && decide.decision() instanceof Decision.Allow) {
                     throw new GyreException("This worker's operator does not let clients approve calls.");
                 }
                 yield opened.resumeTurn(decide.decision());
             }
             case Order.Decide decide when hold.ledger(Ledger::hasStartedTurn) -> opened.resumeTurn();
-            case Order.Decide decide -> throw new GyreException("Call " + decide.callId() + " is not waiting for an approval.");
+            case Order.Decide decide ->
+                throw new GyreException("Call " + decide.callId() + " is not waiting for an approval.");
         };
     }
 
     private static Prompt checked(Prompt prompt) {
-        if (prompt.origin() != Prompt.Origin.LITERAL && CLEAR.matcher(prompt.text().strip()).matches()) {
+        if (prompt.origin() != Prompt.Origin.LITERAL
+                && CLEAR.matcher(prompt.text().strip()).matches()) {
             throw new GyreException("/clear is not available on a cluster. Start a new conversation.");
         }
         return prompt;
@@ -183,7 +194,8 @@ final class Seat implements AutoCloseable {
             return open;
         }
         closeEngine();
-        EngineBuilder builder = site.engines().apply(gyre, folder)
+        EngineBuilder builder = site.engines()
+                .apply(gyre, folder)
                 .resume(sessionId)
                 .pauseAfterEachStep()
                 .deny(terms.deny().toArray(String[]::new))
@@ -234,7 +246,9 @@ final class Seat implements AutoCloseable {
 
     private Path folder(Terms terms) {
         Optional<Path> own = hold.ledger(Ledger::place).map(Mark.Placed::folder);
-        Path folder = site.volume().project(requireNonNullElse(terms.folder(), own.map(Path::toString).orElse("")));
+        Path folder = site.volume()
+                .project(requireNonNullElse(
+                        terms.folder(), own.map(Path::toString).orElse("")));
         if (own.isPresent() && !own.get().equals(folder)) {
             throw new GyreException("This conversation works in " + own.get() + ", and cannot move to " + folder + ".");
         }
@@ -242,7 +256,9 @@ final class Seat implements AutoCloseable {
     }
 
     private boolean seesTheFiles() {
-        return hold.ledger(Ledger::place).map(place -> place.volume().equals(site.volume().id())).orElse(true);
+        return hold.ledger(Ledger::place)
+                .map(place -> place.volume().equals(site.volume().id()))
+                .orElse(true);
     }
 
     private Steps.Progress progress(String requestId) {

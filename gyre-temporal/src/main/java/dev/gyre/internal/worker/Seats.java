@@ -1,16 +1,17 @@
 package dev.gyre.internal.worker;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.Gyre;
 import dev.gyre.error.GyreException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.SequencedMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The conversations that a worker has open. One that is not used for a while, or is one too many, is closed, which loses
@@ -36,7 +37,9 @@ final class Seats implements AutoCloseable {
 
     Seats(Site site, Gyre.Builder gyre) {
         this.site = site;
-        this.gyre = gyre.store(new HeldStore(site.store(), id -> Optional.ofNullable(busy.get(id)).map(Seat::hold))).build();
+        this.gyre = gyre.store(new HeldStore(
+                        site.store(), id -> Optional.ofNullable(busy.get(id)).map(Seat::hold)))
+                .build();
         sweeper.start();
     }
 
@@ -51,7 +54,9 @@ final class Seats implements AutoCloseable {
                 throw new GyreException("An earlier step of session " + sessionId + " is still stopping.");
             }
             last = idle.remove(sessionId);
-            boolean current = last != null && last.position() == position && !last.seat().hold().isLost();
+            boolean current = last != null
+                    && last.position() == position
+                    && !last.seat().hold().isLost();
             seat = last != null && current ? last.seat() : new Seat(site, gyre, sessionId);
             busy.put(sessionId, seat);
         }
@@ -118,7 +123,8 @@ final class Seats implements AutoCloseable {
 
     private synchronized @Nullable Seat takeSpare(int kept) {
         boolean spare = idle.size() > kept
-                || (!idle.isEmpty() && System.nanoTime() - idle.firstEntry().getValue().sinceNanos() > IDLE_TIME.toNanos());
+                || (!idle.isEmpty()
+                        && System.nanoTime() - idle.firstEntry().getValue().sinceNanos() > IDLE_TIME.toNanos());
         return spare ? idle.pollFirstEntry().getValue().seat() : null;
     }
 

@@ -1,10 +1,10 @@
 package dev.gyre.internal.worker;
 
-import java.util.function.BiFunction;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
-import java.nio.file.Path;
 import dev.gyre.session.SessionStore;
+import java.nio.file.Path;
+import java.util.function.BiFunction;
 
 /**
  * What a worker's operator has set.
@@ -14,4 +14,8 @@ import dev.gyre.session.SessionStore;
  * @param approvals whether clients may answer what the rules would ask about
  */
 public record Site(
-        SessionStore store, Volume volume, String worker, BiFunction<Gyre, Path, EngineBuilder> engines, boolean approvals) {}
+        SessionStore store,
+        Volume volume,
+        String worker,
+        BiFunction<Gyre, Path, EngineBuilder> engines,
+        boolean approvals) {}

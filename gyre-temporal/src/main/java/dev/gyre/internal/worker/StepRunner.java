@@ -1,24 +1,25 @@
 package dev.gyre.internal.worker;
 
-import java.time.Duration;
-import dev.gyre.internal.journal.Ending;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.concurrent.FutureTask;
-import dev.gyre.Gyre;
-import java.lang.System.Logger.Level;
-import java.util.Optional;
-import dev.gyre.event.Result;
-import dev.gyre.internal.workflow.Steps;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.gyre.Gyre;
+import dev.gyre.event.Result;
+import dev.gyre.internal.journal.Ending;
+import dev.gyre.internal.workflow.Steps;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCanceledException;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.client.ActivityCompletionFailureException;
 import io.temporal.failure.ApplicationFailure;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** Runs each activity on a thread of its own, while the activity's thread sends heartbeats and passes on their answers. */
 public final class StepRunner implements Steps, AutoCloseable {
@@ -40,12 +41,15 @@ public final class StepRunner implements Steps, AutoCloseable {
     public Progress end(String sessionId, String requestId, long position, Cause cause) {
         Ending ending = switch (cause) {
             case INTERRUPTED -> new Ending(Result.Reason.ABORTED_STREAMING, "The turn was interrupted.");
-            case NO_WORKSPACE -> new Ending(
-                    Result.Reason.ENGINE_ERROR,
-                    "No worker that sees this conversation's workspace took up the turn in time. Start one on the same"
-                            + " volume, at the same path, and submit again.");
-            case KEEPS_FAILING -> new Ending(
-                    Result.Reason.ENGINE_ERROR, "A step of this turn failed again and again. The workers' logs say why.");
+            case NO_WORKSPACE ->
+                new Ending(
+                        Result.Reason.ENGINE_ERROR,
+                        "No worker that sees this conversation's workspace took up the turn in time. Start one on the same"
+                                + " volume, at the same path, and submit again.");
+            case KEEPS_FAILING ->
+                new Ending(
+                        Result.Reason.ENGINE_ERROR,
+                        "A step of this turn failed again and again. The workers' logs say why.");
         };
         return run(sessionId, position, seat -> seat.end(requestId, ending));
     }
@@ -76,7 +80,8 @@ public final class StepRunner implements Steps, AutoCloseable {
             Throwable failure = requireNonNullElse(e.getCause(), e);
             LOG.log(Level.WARNING, "A step of session " + sessionId + " failed, and will be tried again", failure);
             // The message could quote the conversation, so it stays out of Temporal's history.
-            throw ApplicationFailure.newFailure("See the worker's log.", failure.getClass().getName());
+            throw ApplicationFailure.newFailure(
+                    "See the worker's log.", failure.getClass().getName());
         }
     }
 

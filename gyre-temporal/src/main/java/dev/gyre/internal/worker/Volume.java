@@ -1,17 +1,18 @@
 package dev.gyre.internal.worker;
 
-import java.util.Collections;
-import java.nio.file.Files;
-import dev.gyre.error.GyreException;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gyre.internal.store.PrivateFiles;
-import java.nio.file.StandardCopyOption;
-import dev.gyre.internal.support.Texts;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.support.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collections;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files below a worker's root. Two workers have the same {@code id} if they see the same marker at the same path;
@@ -28,7 +29,8 @@ public record Volume(Path root, String id) {
                 mark(marker);
             }
             String identity = Collections.min(PrivateFiles.list(marker)).toString();
-            return new Volume(root, UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString());
+            return new Volume(
+                    root, UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString());
         } catch (IOException e) {
             throw new GyreException("Cannot use " + folder + " as the workspace root: " + Texts.describe(e), e);
         }

@@ -1,11 +1,11 @@
 package dev.gyre.internal.workflow;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.temporal.workflow.QueryMethod;
 import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the requests of one conversation, one after another. Signals are durable even while no worker is up. */
 @WorkflowInterface

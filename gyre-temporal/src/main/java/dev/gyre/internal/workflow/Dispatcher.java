@@ -1,10 +1,7 @@
 package dev.gyre.internal.workflow;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.api.enums.v1.TimeoutType;
@@ -15,6 +12,10 @@ import io.temporal.failure.TimeoutFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInit;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where each step runs, and nothing of what it does. A step goes to the worker that ran the last one; failing
@@ -91,7 +92,8 @@ public final class Dispatcher implements ConversationWorkflow {
     private void step(Ticket ticket) {
         try {
             Steps steps = nearest(ticket);
-            running = Workflow.newCancellationScope(() -> progress = steps.step(sessionId, ticket.requestId(), progress.position()));
+            running = Workflow.newCancellationScope(
+                    () -> progress = steps.step(sessionId, ticket.requestId(), progress.position()));
             running.run();
             failures = 0;
             if (progress.over()) {
@@ -109,7 +111,8 @@ public final class Dispatcher implements ConversationWorkflow {
     private void recover(Ticket ticket, ActivityFailure failure) {
         boolean unclaimed = failure.getCause() instanceof TimeoutFailure timeout
                 && timeout.getTimeoutType() == TimeoutType.TIMEOUT_TYPE_SCHEDULE_TO_START;
-        boolean handedBack = failure.getCause() instanceof ApplicationFailure refusal && Steps.DRAINING.equals(refusal.getType());
+        boolean handedBack =
+                failure.getCause() instanceof ApplicationFailure refusal && Steps.DRAINING.equals(refusal.getType());
         if (!unclaimed && !handedBack) {
             Workflow.sleep(Duration.ofMillis(100L << failures++));
         } else if (unclaimed && progress.worker() == null && progress.volume() != null) {
@@ -120,7 +123,8 @@ public final class Dispatcher implements ConversationWorkflow {
 
     /** An interrupt is first offered to the last worker, which can then keep its engine and its background jobs. */
     private void end(Ticket ticket, Steps.Cause cause) {
-        boolean ended = cause == Steps.Cause.INTERRUPTED && progress.worker() != null && end(nearest(ticket), ticket, cause);
+        boolean ended =
+                cause == Steps.Cause.INTERRUPTED && progress.worker() != null && end(nearest(ticket), ticket, cause);
         if (!ended) {
             progress = progress.withoutWorker();
             end(on(null, LONGEST_STEP, MAX_FAILURES_IN_A_ROW), ticket, cause);
@@ -142,7 +146,10 @@ public final class Dispatcher implements ConversationWorkflow {
         if (progress.worker() != null) {
             return on(progress.worker(), WAIT_FOR_LAST_WORKER, 1);
         }
-        return on(progress.volume(), progress.volume() == null ? LONGEST_STEP : Duration.ofMillis(ticket.patienceMillis()), 1);
+        return on(
+                progress.volume(),
+                progress.volume() == null ? LONGEST_STEP : Duration.ofMillis(ticket.patienceMillis()),
+                1);
     }
 
     private static Steps on(@Nullable String workerOrVolume, Duration wait, int attempts) {
@@ -155,7 +162,9 @@ public final class Dispatcher implements ConversationWorkflow {
                         .setStartToCloseTimeout(LONGEST_STEP)
                         .setHeartbeatTimeout(HEARTBEAT_TIMEOUT)
                         .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
-                        .setRetryOptions(RetryOptions.newBuilder().setMaximumAttempts(attempts).build())
+                        .setRetryOptions(RetryOptions.newBuilder()
+                                .setMaximumAttempts(attempts)
+                                .build())
                         .build());
     }
 }

@@ -1,7 +1,7 @@
 package dev.gyre.internal.workflow;
 
-import org.jspecify.annotations.Nullable;
 import io.temporal.activity.ActivityInterface;
+import org.jspecify.annotations.Nullable;
 
 /** The activities. Each is safe to run any number of times, as it goes by the journal. */
 @ActivityInterface(namePrefix = "Gyre")
@@ -17,7 +17,11 @@ public interface Steps {
      * @param volume names the conversation's files, if that is known
      * @param worker has the conversation open, if any does
      */
-    record Progress(boolean over, long position, @Nullable String volume, @Nullable String worker) {
+    record Progress(
+            boolean over,
+            long position,
+            @Nullable String volume,
+            @Nullable String worker) {
         public static final Progress NONE = new Progress(false, 0, null, null);
 
         public Progress withoutWorker() {
