@@ -94,7 +94,7 @@ public final class Keys implements AutoCloseable {
             scratch.model.reply(answer.get());
             time("go\r", sign);
             Thread.sleep(200);
-            times.add(time("\033", "Interrupted"));
+            times.add(time("\033", "Say what to do instead"));
             awaitIdle();
         }
         report("Esc during " + what, times);

@@ -1,6 +1,7 @@
 package dev.gyre.cli.terminal;
 
 import dev.gyre.QueryEngine;
+import dev.gyre.cli.terminal.question.Approvals;
 import dev.gyre.cli.terminal.question.RewindQuestions;
 import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.cli.terminal.view.Notices;
@@ -8,6 +9,7 @@ import dev.gyre.cli.terminal.view.StatusLine;
 import dev.gyre.cli.terminal.view.TurnView;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
+import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Message;
@@ -43,8 +45,8 @@ final class Chat {
     private boolean busy;
 
     private interface Job {
-        /** Returns whether all went well, so that what is queued may follow. */
-        boolean run() throws InterruptedException;
+        /** Returns its last step, for the UI thread, which must {@link #finish}. So the chat never looks idle too early. */
+        Runnable run() throws InterruptedException;
     }
 
     /** {@code giveBack} takes text that the user may want to edit and send again. */
@@ -106,9 +108,15 @@ final class Chat {
                     if (event instanceof Event.Assistant || event instanceof Event.Compacted) {
                         status = StatusLine.of(engine);
                     }
-                    ui.post(() -> show(event));
+                    if (!(event instanceof Result)) {
+                        ui.post(() -> show(event));
+                    }
                 }
-                return !turn.result().isError();
+                Result result = turn.result();
+                return () -> {
+                    view.show(result);
+                    finish(!result.isError());
+                };
             }
         });
     }
@@ -117,37 +125,39 @@ final class Chat {
         if (event instanceof Event.User(Message message) && steering.containsKey(message.id())) {
             ui.scrollback().paragraph(Notices.prompt(steering.remove(message.id()), ui.width()));
         }
-        view.show(event);
+        if (!(event instanceof Event.Warning warning && Approvals.isAboutSavedRules(warning))) {
+            view.show(event);
+        }
     }
 
-    private boolean rewind() throws InterruptedException {
-        new RewindQuestions(ui, engine, project)
+    private Runnable rewind() throws InterruptedException {
+        RewindQuestions.Outcome outcome = new RewindQuestions(ui, engine, project)
                 .ask()
-                .ifPresent(outcome -> ui.post(() -> {
-                    ui.scrollback().paragraph(Notices.note(outcome.summary(), ui.width()));
-                    giveBack.accept(outcome.prompt());
-                }));
-        return true;
+                .orElse(new RewindQuestions.Outcome("Nothing was taken back.", ""));
+        return () -> {
+            ui.scrollback().paragraph(Notices.note(outcome.summary(), ui.width()));
+            giveBack.accept(outcome.prompt());
+            finish(true);
+        };
     }
 
     private void work(Job job) {
         busy = true;
-        Thread.ofVirtual().name("gyre-chat").start(() -> {
-            boolean wentWell = attempt(job);
-            ui.post(() -> finish(wentWell));
-        });
+        Thread.ofVirtual().name("gyre-chat").start(() -> ui.post(attempt(job)));
     }
 
-    private boolean attempt(Job job) {
+    private Runnable attempt(Job job) {
         try {
-            boolean wentWell = job.run();
+            Runnable lastStep = job.run();
             status = StatusLine.of(engine);
-            return wentWell;
+            return lastStep;
         } catch (RuntimeException | InterruptedException failure) {
             String message =
                     failure instanceof GyreException ? String.valueOf(failure.getMessage()) : Texts.describe(failure);
-            ui.post(() -> ui.scrollback().paragraph(Notices.error(message, ui.width())));
-            return false;
+            return () -> {
+                ui.scrollback().paragraph(Notices.error(message, ui.width()));
+                finish(false);
+            };
         }
     }
 

@@ -127,6 +127,7 @@ class TerminalTest {
         assertThat(cli.model().lastRequest().resultOf(disguised).text()).contains("not that one");
         assertThat(file).hasContent("new");
         assertThat(cli.path(".gyre/settings.local.json")).content().contains("Bash(touch");
+        assertThat(tmux.everything()).doesNotContain("not trusted");
 
         tmux.seeIdle()
                 .press("C-c")

@@ -56,7 +56,9 @@ public final class Picker<T> implements Dialog<Optional<T>> {
             case UP -> selected = Math.max(0, selected - 1);
             case DOWN -> selected = Math.max(0, Math.min(selected + 1, matching.size() - 1));
             case ENTER -> {
-                return matching.stream().skip(selected).findFirst().map(item -> Optional.of(item.value()));
+                return matching.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(Optional.of(matching.get(selected).value()));
             }
             default -> {
                 filter.press(key);

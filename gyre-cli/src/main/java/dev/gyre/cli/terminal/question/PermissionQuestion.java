@@ -21,6 +21,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The question about one call. It shows all that would run or change, however long that is. */
 record PermissionQuestion(PermissionRequest request, Path project, PermissionUpdate.Destination rulesGoTo) {
+    static final String RULES_FILE = ".gyre/settings.local.json";
+
     private static final int MAX_REASON_LENGTH = 300;
 
     Choice<Decision> toChoice() {
@@ -98,7 +100,7 @@ record PermissionQuestion(PermissionRequest request, Path project, PermissionUpd
                 updates.stream().anyMatch(update -> update.destination() != PermissionUpdate.Destination.SESSION);
         return Option.<Decision>of(
                         "a", Line.of(label).toString(), Decision.allow().withUpdates(updates))
-                .explained(saved ? "saved in .gyre/settings.local.json" : "until you leave");
+                .explained(saved ? "saved in " + RULES_FILE : "until you leave");
     }
 
     private PermissionUpdate lasting(PermissionUpdate update) {
