@@ -2,6 +2,7 @@ package dev.gyre.internal.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -65,6 +66,13 @@ public record Encoding(Charset charset, int markLength) {
         return Optional.of(new Encoding(
                 decodes(windows, source) ? windows : StandardCharsets.ISO_8859_1,
                 declared.get().markLength()));
+    }
+
+    /** As {@link #of(Source)}, but spares a cold JVM the streaming decoder when the content is sound. */
+    public static Optional<Encoding> of(byte[] content) throws IOException {
+        Optional<Encoding> declared = declared(content, content.length);
+        boolean sound = declared.isPresent() && declared.get().decode(content).indexOf('\uFFFD') < 0;
+        return sound ? declared : of(() -> new ByteArrayInputStream(content));
     }
 
     /** Returns whether even ASCII takes more than a byte. */

@@ -15,7 +15,6 @@ import dev.gyre.tool.FileState;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -101,8 +100,7 @@ final class FileChanges {
         }
         byte[] old = Files.readAllBytes(target.real());
         requireKnown(target, old, context);
-        Encoding encoding = Encoding.of(() -> new ByteArrayInputStream(old))
-                .orElseThrow(() -> new ToolException(target.name() + " is a binary file."));
+        Encoding encoding = Encoding.of(old).orElseThrow(() -> new ToolException(target.name() + " is a binary file."));
         String before = encoding.decode(old);
         String after = rewrite.apply(before);
         int mark = encoding.markLength();
