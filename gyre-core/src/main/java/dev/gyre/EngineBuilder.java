@@ -2,8 +2,10 @@ package dev.gyre;
 
 import dev.gyre.agent.AgentDefinition;
 import dev.gyre.compaction.ContextLayer;
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
+import dev.gyre.event.Turn;
 import dev.gyre.extension.Extension;
 import dev.gyre.hook.Hook;
 import dev.gyre.internal.engine.Options;
@@ -18,6 +20,7 @@ import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.tool.FileState;
 import dev.gyre.tool.Tool;
+import dev.gyre.tool.ToolContext;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -1,14 +1,15 @@
 package dev.gyre;
 
-import dev.gyre.transcript.Sessions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.internal.engine.Engine;
 import dev.gyre.internal.engine.Options;
 import dev.gyre.internal.engine.Shared;
 import dev.gyre.internal.model.Models;
+import dev.gyre.internal.support.Slf4jNotice;
 import dev.gyre.session.FileSessionStore;
 import dev.gyre.session.SessionStore;
+import dev.gyre.transcript.Sessions;
 import dev.gyre.workspace.Workspace;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -38,6 +39,7 @@ public final class Gyre implements AutoCloseable {
     private volatile boolean closed;
 
     private Gyre(Shared shared, Map<String, String> environment) {
+        Slf4jNotice.silence();
         this.shared = shared;
         this.environment = environment;
     }

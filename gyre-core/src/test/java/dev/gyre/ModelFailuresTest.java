@@ -189,6 +189,31 @@ class ModelFailuresTest {
     }
 
     @Test
+    void aTurnThatEndsWhileTheServerHasPausedLeavesAValidHistory() {
+        Part search = Part.block(
+                "{\"type\":\"server_tool_use\",\"id\":\"srvtoolu_1\",\"name\":\"web_search\",\"input\":{\"query\":\"q\"}}");
+        project.model().reply(Answer.of(search).stop("pause_turn"));
+        try (QueryEngine engine =
+                project.engine().allow("WebSearch").maxTurns(1).open()) {
+            engine.submitMessage("go").result();
+            assertThat(engine.submitMessage("never mind").result().text()).isEqualTo("done");
+        }
+    }
+
+    @Test
+    void anOutputLimitThatDoesNotFitBesideThePromptIsLowered() {
+        List<Event> events = project.play(
+                project.engine(),
+                Answer.error(
+                        400,
+                        "invalid_request_error",
+                        "input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000"));
+        assertThat(result(events).isError()).isFalse();
+        assertThat(project.model().lastRequest().body().path("max_tokens").intValue())
+                .isEqualTo(10_000);
+    }
+
+    @Test
     void aRefusalIsDiscardedAndReported() {
         project.model()
                 .reply(Answer.of(Part.text("PARTIAL"), Part.call("Bash", "command", "touch a"))

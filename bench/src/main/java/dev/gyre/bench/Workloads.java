@@ -218,7 +218,7 @@ final class Workloads {
                         steps(
                                 count + 1,
                                 i -> i > 0
-                                        ? agent.edit(file, "int " + field(0, i), "long " + field(0, i))
+                                        ? agent.edit(file, "int " + field(0, i) + "=", "long " + field(0, i) + "=")
                                         : lines > 1000 ? agent.readPage(file, 1) : agent.read(file)),
                         "");
         if (!Files.readString(file).contains("long " + field(0, count))) {

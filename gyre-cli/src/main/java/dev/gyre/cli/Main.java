@@ -3,12 +3,14 @@ package dev.gyre.cli;
 import dev.gyre.cli.flag.Subcommands;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.run.Run;
+import dev.gyre.internal.support.Json;
 
 /** Starts a conversation, or the subcommand that the first argument names. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Thread.ofPlatform().daemon().start(() -> Json.parse("{}")); // loading Jackson is the longest chain of a start
         System.exit(run(Invocation.ofProcess(), args));
     }
 

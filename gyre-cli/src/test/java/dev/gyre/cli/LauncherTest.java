@@ -31,7 +31,8 @@ class LauncherTest {
     void makeClone() throws IOException {
         clone = temporary.resolve("a clone");
         write("gyre", Files.readString(Path.of("../gyre")));
-        for (String name : List.of("pom.xml", ".mvn/jvm.config", "gyre-cli/pom.xml", SOURCE, "jdk/bin/javac")) {
+        for (String name :
+                List.of("LICENSE", "pom.xml", ".mvn/jvm.config", "gyre-cli/pom.xml", SOURCE, "jdk/bin/javac")) {
             write(name, "first");
         }
         write("mvnw", """
@@ -134,7 +135,7 @@ class LauncherTest {
         write("gyre.jar", "packed");
         write("lib/gyre-core.jar", "core");
 
-        assertThat(run().out()).contains("packed", "-XX:AOTCache=");
+        assertThat(run().out()).contains("packed", "-XX:AOTCache=" + temporary.resolve(".cache/gyre"));
         assertThat(work()).containsExactly("train");
     }
 

@@ -136,6 +136,31 @@ class PrintModeTest {
         assertThat(cli.model().lastRequest().system()).hasSizeLessThan(400);
     }
 
+    @Test
+    void valuesStayAsTheyAreWhateverTheyLookLike() {
+        assertThat(cli.run(
+                                "-p",
+                                "--append-system-prompt",
+                                "- be \"brief\"",
+                                "--allowedTools",
+                                "Edit",
+                                "Bash(ls *)",
+                                "--",
+                                "--why?")
+                        .status())
+                .isZero();
+        assertThat(cli.model().lastRequest().system()).contains("- be \"brief\"");
+        assertThat(cli.model().lastRequest().lastUserText()).isEqualTo("--why?");
+        assertThat(cli.run("-p", "go", "--allowedTools", "Edit", "--frobnicate").err())
+                .contains("Unknown flag --frobnicate");
+    }
+
+    @Test
+    void theHelpAndTheCompletionScriptNameFlagsAndCommands() {
+        assertThat(List.of(cli.run("--help").out(), cli.run("completion").out()))
+                .allSatisfy(text -> assertThat(text).contains("--max-budget-usd", "doctor"));
+    }
+
     private Outcome stream(String... more) {
         return cli.run(Stream.concat(Stream.of("-p", "go", "--output-format", "stream-json"), Stream.of(more))
                 .toArray(String[]::new));

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -164,7 +165,7 @@ class TrimTest {
                 .sessionId();
 
         List<Event> later = project.play(builder.resume(session)
-                .clock(Clock.offset(Clock.systemDefaultZone(), Duration.ofMinutes(minutesAway))));
+                .clock(Clock.offset(Clock.system(ZoneId.systemDefault()), Duration.ofMinutes(minutesAway))));
 
         assertThat(Work.layers(later)).hasSize(trims);
     }

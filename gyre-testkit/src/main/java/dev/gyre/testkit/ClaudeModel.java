@@ -29,7 +29,7 @@ record ClaudeModel(String family, int version) {
             case "enabled" -> version < 47;
             case "between_tools" -> version == 0 || is("sonnet", 55);
             case "disabled" ->
-                is("opus", 50) || is("haiku", 55) ? !topEffort : (!bindsThinking() && !family.equals("fable"));
+                (is("opus", 50) || is("haiku", 55)) ? !topEffort : (!bindsThinking() && !family.equals("fable"));
             default -> false;
         };
     }

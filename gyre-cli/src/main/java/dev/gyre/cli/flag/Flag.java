@@ -1,7 +1,6 @@
 package dev.gyre.cli.flag;
 
 import java.util.List;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** The flags of a conversation, in the order of the help text. They are spelled as Agent SDK hosts spell them. */
 public enum Flag {
@@ -84,6 +83,14 @@ public enum Flag {
     HOOK_EVENTS("--include-hook-events", ""),
     ALLOW_SKIP_PERMISSIONS("--allow-dangerously-skip-permissions", "");
 
+    /** How many values a flag takes. */
+    enum Arity {
+        NONE,
+        OPTIONAL,
+        ONE,
+        MANY
+    }
+
     private final String names;
     private final String value;
     private final String description;
@@ -105,19 +112,23 @@ public enum Flag {
         return names.substring(names.indexOf("--")).split(" ", 2)[0];
     }
 
-    OptionSpec toOption() {
-        OptionSpec.Builder option = OptionSpec.builder(names.split(" ", -1))
-                .description(description)
-                .hidden(description.isEmpty());
+    List<String> names() {
+        return List.of(names.split(" ", -1));
+    }
+
+    String valueLabel() {
+        return value;
+    }
+
+    /** Returns the line in the help, or empty text for a flag that has none. */
+    String description() {
+        return description;
+    }
+
+    Arity arity() {
         if (value.isEmpty()) {
-            return option.type(boolean.class).build();
+            return Arity.NONE;
         }
-        String arity = value.startsWith("[") ? "0..1" : value.endsWith("...") ? "1..*" : "1";
-        return option.type(List.class)
-                .auxiliaryTypes(String.class)
-                .arity(arity)
-                .paramLabel(value)
-                .hideParamSyntax(true)
-                .build();
+        return value.startsWith("[") ? Arity.OPTIONAL : value.endsWith("...") ? Arity.MANY : Arity.ONE;
     }
 }

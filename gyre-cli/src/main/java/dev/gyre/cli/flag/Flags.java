@@ -1,26 +1,33 @@
 package dev.gyre.cli.flag;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A parsed command line. The parser's model is built from {@link Flag}, as scanning annotations slows the start. */
+/**
+ * A parsed command line. Commons CLI parses it, and picocli only the subcommands: picocli's class files are too old for
+ * the JVM's start-up cache, and loading them would take a third of a short run.
+ */
 public final class Flags {
     private static final Map<String, String> UNSUPPORTED = Map.of(
             "--plugin-dir", "Gyre has no plugins. Put commands, skills and agents under .claude/ or .gyre/.",
@@ -36,43 +43,46 @@ public final class Flags {
         }
     }
 
-    private Flags(ParseResult parsed) {
-        for (Flag flag : Flag.values()) {
-            OptionSpec option = parsed.matchedOption(flag.toString());
-            if (option != null) {
-                values.put(flag, List.copyOf(option.originalStringValues()));
+    private Flags(CommandLine parsed, Map<String, Flag> byName) {
+        for (Option option : parsed.getOptions()) {
+            Flag flag = requireNonNull(byName.get(option.getKey()));
+            for (String value : option.getValuesList()) {
+                if (flag.arity() != Flag.Arity.ONE && value.startsWith("--")) {
+                    throw unknown(value);
+                }
             }
+            values.computeIfAbsent(flag, key -> new ArrayList<>()).addAll(option.getValuesList());
         }
-        prompt = parsed.hasMatchedPositional(0)
-                ? parsed.matchedPositional(0).originalStringValues().getFirst()
-                : null;
+        List<String> words = parsed.getArgList();
+        if (words.size() > 1) {
+            throw new UsageException("Unexpected argument '" + words.get(1) + "'. Put the whole prompt in quotes.");
+        }
+        prompt = words.isEmpty() ? null : words.getFirst();
     }
 
     public static Flags parse(String... args) {
+        Options options = new Options();
+        Map<String, Flag> byName = new HashMap<>();
+        for (Flag flag : Flag.values()) {
+            for (String name : flag.names()) {
+                Option option = optionFor(name, flag.arity());
+                options.addOption(option);
+                byName.put(option.getKey(), flag);
+            }
+        }
         try {
-            return new Flags(commandLine().parseArgs(args));
-        } catch (UnmatchedArgumentException e) {
-            throw new UsageException(explain(e));
-        } catch (ParameterException e) {
+            DefaultParser parser = DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get();
+            return new Flags(parser.parse(options, args), byName);
+        } catch (UnrecognizedOptionException e) {
+            throw unknown(e.getOption());
+        } catch (MissingArgumentException e) {
+            throw new UsageException(byName.get(e.getOption().getKey()) + " needs a value. See gyre --help.");
+        } catch (ParseException e) {
             throw new UsageException(e.getMessage() + ". See gyre --help.");
         }
-    }
-
-    /** Returns a new parser, which can also print the help and make shell completion. */
-    public static CommandLine commandLine() {
-        CommandSpec spec = CommandSpec.create().name("gyre").interpolateVariables(false);
-        for (Flag flag : Flag.values()) {
-            spec.addOption(flag.toOption());
-        }
-        spec.addPositional(PositionalParamSpec.builder()
-                .index("0")
-                .arity("0..1")
-                .type(String.class)
-                .paramLabel("PROMPT")
-                .description("What to do. Text on standard input is added to it.")
-                .build());
-        spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true).toggleBooleanFlags(false);
-        return new CommandLine(spec);
     }
 
     public Optional<String> prompt() {
@@ -155,15 +165,23 @@ public final class Flags {
         });
     }
 
-    private static String explain(UnmatchedArgumentException e) {
-        String argument = e.getUnmatched().getFirst();
-        if (!e.isUnknownOption()) {
-            return "Unexpected argument '" + argument + "'. Put the whole prompt in quotes.";
-        }
+    private static Option optionFor(String name, Flag.Arity arity) {
+        Option.Builder option =
+                name.startsWith("--") ? Option.builder().longOpt(name.substring(2)) : Option.builder(name.substring(1));
+        return switch (arity) {
+            case NONE -> option.get();
+            case OPTIONAL -> option.optionalArg(true).get();
+            case ONE -> option.hasArg().get();
+            case MANY -> option.hasArgs().get();
+        };
+    }
+
+    private static UsageException unknown(String argument) {
         String name = argument.split("=", 2)[0];
-        if (UNSUPPORTED.containsKey(name)) {
-            return name + " is not supported. " + UNSUPPORTED.get(name);
-        }
-        return "Unknown flag " + name + ". See gyre --help. A prompt that starts with a dash goes after --.";
+        return new UsageException(
+                UNSUPPORTED.containsKey(name)
+                        ? name + " is not supported. " + UNSUPPORTED.get(name)
+                        : "Unknown flag " + name
+                                + ". See gyre --help. A prompt that starts with a dash goes after --.");
     }
 }

@@ -7,6 +7,9 @@ import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** The subcommands. Each is loaded by name, so that a conversation pays for none of them. */
 public final class Subcommands {
@@ -27,7 +30,14 @@ public final class Subcommands {
 
     /** Returns the model of the whole command, for the help and for shell completion. */
     public static CommandLine wholeCommand(Invocation invocation) {
-        CommandLine gyre = Flags.commandLine();
+        CommandSpec spec = CommandSpec.create().name("gyre").interpolateVariables(false);
+        Arrays.stream(Flag.values()).map(Subcommands::describe).forEach(spec::addOption);
+        spec.addPositional(PositionalParamSpec.builder()
+                .arity("0..1")
+                .paramLabel("PROMPT")
+                .description("What to do. Text on standard input is added to it.")
+                .build());
+        CommandLine gyre = new CommandLine(spec);
         NAMES.forEach(name -> gyre.addSubcommand(name, load(name, invocation)));
         gyre.getCommandSpec()
                 .usageMessage()
@@ -39,6 +49,15 @@ public final class Subcommands {
                 .width(116)
                 .longOptionsMaxWidth(44);
         return configured(gyre, invocation);
+    }
+
+    private static OptionSpec describe(Flag flag) {
+        OptionSpec.Builder option = OptionSpec.builder(flag.names().toArray(String[]::new))
+                .description(flag.description())
+                .hidden(flag.description().isEmpty());
+        return flag.arity() == Flag.Arity.NONE
+                ? option.type(boolean.class).build()
+                : option.type(String.class).paramLabel(flag.valueLabel()).build();
     }
 
     private static CommandLine configured(CommandLine command, Invocation invocation) {

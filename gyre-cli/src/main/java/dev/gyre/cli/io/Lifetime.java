@@ -14,7 +14,8 @@ public final class Lifetime {
         if (invocation.ownsProcess()) {
             Runtime.getRuntime()
                     .addShutdownHook(new Thread(() -> terminate(invocation, onTermination), "gyre-shutdown"));
-            Signals.register("INT", onInterrupt);
+            // Registering is slow. Until it is done, SIGINT ends the process as SIGTERM does.
+            Thread.ofPlatform().daemon().name("gyre-signals").start(() -> Signals.register("INT", onInterrupt));
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.gyre.internal.engine;
 
 import dev.gyre.event.Event;
+import dev.gyre.extension.Advice;
+import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.sandbox.Sandbox;
 import dev.gyre.internal.tool.plan.PlanTools;
@@ -55,6 +57,14 @@ final class BuiltInTools implements Extension, JobListener {
     @Override
     public List<Tool> tools() {
         return tools;
+    }
+
+    /** The host answers a question by adding to the call's input, so the model must not be able to answer for the user. */
+    @Override
+    public Advice beforeCall(Call call) {
+        boolean forged = call.toolCall().name().equals("AskUserQuestion")
+                && !call.toolCall().input().path("answers").isEmpty();
+        return forged ? Advice.of(Advice.Ruling.FAIL, "Leave out `answers`: only the user gives them.") : Advice.NONE;
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.gyre.tool.Tool;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public final class Options implements Cloneable {
 
     public Path folder;
     public Map<String, String> environment;
-    public Clock clock = Clock.systemDefaultZone();
+    public Clock clock = Clock.system(ZoneId.systemDefault());
     public Map<String, Object> hostState = new ConcurrentHashMap<>();
 
     public @Nullable String modelName;

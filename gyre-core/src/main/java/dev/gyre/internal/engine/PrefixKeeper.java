@@ -40,14 +40,16 @@ final class PrefixKeeper {
     /** Makes the stored prefix offer these tools. */
     void update(Collection<Tool> tools, boolean modelDefersTools) {
         Entry.Prefix stored = journal.conversation().prefix();
-        Entry.Prefix wanted = stored == null
-                ? new Entry.Prefix(
-                        system(gathered.get()), tools.stream().map(Tool::spec).toList())
-                : new Entry.Prefix(
-                        authoredByCaller && !reconciled ? system(stored.system().getLast()) : stored.system(),
-                        specs(stored.tools(), tools, modelDefersTools));
-        if (!wanted.equals(stored)) {
-            journal.append(wanted);
+        if (stored == null) {
+            journal.append(new Entry.Prefix(
+                    system(gathered.get()), tools.stream().map(Tool::spec).toList()));
+        } else {
+            List<String> system =
+                    authoredByCaller && !reconciled ? system(stored.system().getLast()) : stored.system();
+            List<ToolSpec> specs = specs(stored.tools(), tools, modelDefersTools);
+            if (!system.equals(stored.system()) || !specs.equals(stored.tools())) {
+                journal.append(new Entry.Prefix(system, specs));
+            }
         }
         reconciled = true;
     }

@@ -149,26 +149,30 @@ final class TurnPlay implements TurnRun.Work {
     }
 
     private Ending answer(Prompt prompt) {
-        switch (cancellation.interruptibly(() -> new PromptReader(engine, session, scope()).read(prompt))) {
-            case Command.Output(String text) -> {
-                output = text;
-                session.events().emit(new Event.CommandOutput(text));
-                return Ending.COMPLETED;
-            }
-            case Command.Expansion expansion -> {
-                Model model = expansion.model() == null
-                        ? session.models().current()
-                        : session.models().named(expansion.model());
-                if (prompt.query()) {
-                    model.requireReady();
-                }
-                allow(expansion.allow());
-                deny(expansion.deny());
-                useModel(model);
-                begin(new Message(prompt.id(), Role.USER, expansion.content(), prompt.meta()));
-                return prompt.query() ? loop(null) : Ending.COMPLETED;
-            }
+        return switch (cancellation.interruptibly(() -> new PromptReader(engine, session, scope()).read(prompt))) {
+            case Command.Output(String text) -> answerLocally(text);
+            case Command.Expansion expansion -> askModel(prompt, expansion);
+        };
+    }
+
+    private Ending answerLocally(String text) {
+        output = text;
+        session.events().emit(new Event.CommandOutput(text));
+        return Ending.COMPLETED;
+    }
+
+    private Ending askModel(Prompt prompt, Command.Expansion expansion) {
+        Model model = expansion.model() == null
+                ? session.models().current()
+                : session.models().named(expansion.model());
+        if (prompt.query()) {
+            model.requireReady();
         }
+        allow(expansion.allow());
+        deny(expansion.deny());
+        useModel(model);
+        begin(new Message(prompt.id(), Role.USER, expansion.content(), prompt.meta()));
+        return prompt.query() ? loop(null) : Ending.COMPLETED;
     }
 
     private void begin(Message prompt) {
@@ -235,7 +239,7 @@ final class TurnPlay implements TurnRun.Work {
             session.extensions().turnEnding();
             session.mailbox().turnEnded();
             session.outputs().upload();
-            result = journalled && !ending.equals(Ending.PAUSED)
+            result = journalled && ending.reason() != Result.Reason.PAUSED
                     ? (Result) session.journal().store(ended).getLast()
                     : outsideJournal(ended);
             if (clearing) {

@@ -1,5 +1,7 @@
 package dev.gyre.internal.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.internal.support.Ids;
@@ -36,9 +38,10 @@ public final class OutputFiles implements AutoCloseable {
 
     /** Returns a path that is not in use, in a folder that exists. */
     public Path newFile() {
-        Path file = folderOf(journal.sessionId()).resolve(Ids.next().substring(24) + ".txt");
+        Path folder = folderOf(journal.sessionId());
+        Path file = folder.resolve(Ids.next().substring(24) + ".txt");
         try {
-            PrivateFiles.createFolders(file.getParent());
+            PrivateFiles.createFolders(folder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -101,7 +104,7 @@ public final class OutputFiles implements AutoCloseable {
         }
         blobs.open(file.getFileName().toString()).ifPresent(content -> {
             try (content) {
-                PrivateFiles.createFolders(file.getParent());
+                PrivateFiles.createFolders(requireNonNull(file.getParent()));
                 copies.put(file, Files.copy(content, file, StandardCopyOption.REPLACE_EXISTING));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -1,5 +1,6 @@
 package dev.gyre.internal.message;
 
+import dev.gyre.internal.support.Json;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Role;
@@ -7,7 +8,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Turns any list of messages into one that a model API accepts, whatever a crash, a damaged journal or a caller left
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValidHistory {
     private static final Block OPENING = Block.text("(The conversation continues.)");
+    private static final Block SERVER_CALL_ABANDONED = Block.text("(A search was abandoned here.)");
     private static final List<Block> NO_OUTPUT = List.of(Block.text("(no output)"));
     private static final List<Block> RESULT_LOST = List.of(Block.text("No result was recorded for this call."));
 
@@ -127,6 +132,9 @@ public final class ValidHistory {
 
     private void endMessage() {
         if (role == Role.USER) {
+            if (!blocks.isEmpty() && !valid.isEmpty()) {
+                valid.add(withoutOpenServerCalls(valid.removeLast()));
+            }
             List<Block> results = new ArrayList<>(calls.size());
             for (OpenCall call : calls) {
                 results.add(call.result != null ? call.result : new Block.ToolResult(call.sentId, RESULT_LOST, true));
@@ -137,6 +145,22 @@ public final class ValidHistory {
         valid.add(new Message("", role, blocks.isEmpty() ? List.of(OPENING) : blocks, false));
         blocks = new ArrayList<>();
         role = role == Role.USER ? Role.ASSISTANT : Role.USER;
+    }
+
+    /** Only results may follow a call that the server has begun and not answered, as when its paused turn was interrupted. */
+    private static Message withoutOpenServerCalls(Message reply) {
+        List<Block.Native> natives = reply.blocks(Block.Native.class);
+        if (natives.isEmpty()) {
+            return reply;
+        }
+        Set<JsonNode> answered =
+                natives.stream().map(block -> block.json().path("tool_use_id")).collect(Collectors.toSet());
+        Predicate<Block> isOpen = block -> block instanceof Block.Native call
+                && "server_tool_use".equals(Json.text(call.json(), "type"))
+                && !answered.contains(call.json().path("id"));
+        return reply.withContent(reply.content().stream()
+                .map(block -> isOpen.test(block) ? SERVER_CALL_ABANDONED : block)
+                .toList());
     }
 
     private static boolean isBlank(Block block) {

@@ -26,7 +26,6 @@ import dev.gyre.workspace.Workspace;
 import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -119,7 +118,7 @@ public final class Models implements AutoCloseable {
     }
 
     private static Platform platform(ModelName name) {
-        for (Platform platform : ServiceLoader.load(Platform.class, Models.class.getClassLoader())) {
+        for (Platform platform : Platforms.available()) {
             if (platform.name().equals(name.provider())) {
                 return platform;
             }

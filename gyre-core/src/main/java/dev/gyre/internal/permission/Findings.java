@@ -90,7 +90,11 @@ final class Findings {
                 mayAsk ? reason : reason + " In this mode, what needs approval is refused.",
                 explicit,
                 readOnly,
-                explicit ? List.of() : List.copyOf(new LinkedHashSet<>(suggestions)));
+                explicit
+                        ? List.of()
+                        : suggestions.size() < 2
+                                ? List.copyOf(suggestions)
+                                : List.copyOf(new LinkedHashSet<>(suggestions)));
     }
 
     private void add(Weight found, String reason) {

@@ -33,6 +33,7 @@ public final class Requester {
     public static final String TASK_BUDGET_LEFT = "task_budget_left";
 
     private static final int FAILURES_BEFORE_FALLBACK = 3;
+    private static final int LEAST_LOWERED_OUTPUT = 4096;
 
     private final RequestPolicy policy;
     private final Journal journal;
@@ -40,6 +41,8 @@ public final class Requester {
     private final Consumer<Event> events;
     private final Cancellation cancellation;
     private Model model;
+    /** The output limit that a server has shown to fit beside the prompt. */
+    private int outputRoom = Integer.MAX_VALUE;
 
     /** Watches the attempts at one reply. */
     public interface Watcher extends Model.Listener {
@@ -107,7 +110,7 @@ public final class Requester {
         List<Message> valid = ValidHistory.of(messages);
         for (int failures = 1; ; failures++) {
             try {
-                Reply reply = attempt(valid, promptTokens, Math.min(limit, maxTokens()), watcher);
+                Reply reply = attempt(valid, promptTokens, Math.min(Math.min(limit, outputRoom), maxTokens()), watcher);
                 if (reply.stopReason() != StopReason.REFUSAL) {
                     return reply;
                 }
@@ -118,6 +121,8 @@ public final class Requester {
                 bill("failed attempts", failure.charges());
                 if (cancellation.isCancelled()) {
                     throw Halt.interrupted();
+                } else if (lowerOutputLimit(failure.overflow())) {
+                    failures = 0;
                 } else if (needsFallback(failure, failures) && fallBack(String.valueOf(failure.getMessage()))) {
                     failures = 0;
                 } else {
@@ -171,6 +176,19 @@ public final class Requester {
         }
     }
 
+    /**
+     * Some servers count the output limit against the window. If the prompt alone would fit, asking for less output loses
+     * nothing. The limit is at least halved, as the prompt's size may be only a lower bound.
+     */
+    private boolean lowerOutputLimit(ModelException.Overflow overflow) {
+        long room = Math.min(overflow.window() - overflow.prompt(), Math.min(outputRoom, maxTokens()) / 2);
+        if (overflow.prompt() == 0 || room < LEAST_LOWERED_OUTPUT) {
+            return false;
+        }
+        outputRoom = (int) room;
+        return true;
+    }
+
     private boolean needsFallback(ModelException failure, int failures) {
         return failure.kind() == ModelException.Kind.MODEL_NOT_FOUND
                 || (failure.retryable() && (failures >= FAILURES_BEFORE_FALLBACK || !mayRetry(failure, failures)));
@@ -186,6 +204,7 @@ public final class Requester {
                 "%s takes over from %s for this turn. %s"
                         .formatted(fallback.info().name(), model().name(), reason)));
         model = fallback;
+        outputRoom = Integer.MAX_VALUE;
         return true;
     }
 

@@ -17,7 +17,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,10 +41,7 @@ public final class JsonFiles {
             return Json.object();
         }
         try {
-            JsonNode json = Json.MAPPER
-                    .reader()
-                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .readTree(text);
+            JsonNode json = Json.parseWithoutDuplicates(text);
             if (json instanceof ObjectNode object) {
                 return object;
             }
@@ -113,7 +109,7 @@ public final class JsonFiles {
 
     /** Finds the line of the value that a JSON pointer names. */
     static int lineOf(String json, String pointer) {
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+        try (JsonParser parser = Json.parser(json)) {
             while (parser.nextToken() != null) {
                 if (parser.streamReadContext().pathAsPointer().toString().equals(pointer)) {
                     return parser.currentTokenLocation().getLineNr();

@@ -1,28 +1,38 @@
 package dev.gyre.internal.support;
 
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** JSON trees to and from text. Malformed input throws Jackson's unchecked {@code JacksonException}. */
-public final class Json {
+public final class Json implements Binding {
     /** Above the 32 MB that a model request may hold, so that no legal image or document is refused here. */
     private static final int MAX_STRING_LENGTH = 64 * 1024 * 1024;
 
-    public static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(MAX_STRING_LENGTH)
                     .build())
-            .build());
+            .build();
+
+    private static final JsonFactory WITHOUT_DUPLICATES = FACTORY.rebuild()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
 
     private Json() {}
 
@@ -58,18 +68,43 @@ public final class Json {
     }
 
     public static JsonNode parse(String json) {
-        return MAPPER.readTree(json);
+        return Trees.read(parser(json));
     }
 
     public static JsonNode parse(byte[] json) {
-        return MAPPER.readTree(json);
+        return parse(json, 0, json.length);
+    }
+
+    public static JsonNode parse(byte[] json, int offset, int length) {
+        return Trees.read(parser(json, offset, length));
+    }
+
+    /** Parses text in which a repeated key counts as malformed. */
+    public static JsonNode parseWithoutDuplicates(String json) {
+        return Trees.read(WITHOUT_DUPLICATES.createParser(ObjectReadContext.empty(), json));
+    }
+
+    public static JsonParser parser(String json) {
+        return FACTORY.createParser(ObjectReadContext.empty(), json);
+    }
+
+    public static JsonParser parser(byte[] json, int offset, int length) {
+        return FACTORY.createParser(ObjectReadContext.empty(), json, offset, length);
     }
 
     public static byte[] bytes(JsonNode json) {
-        return MAPPER.writeValueAsBytes(json);
+        ByteArrayBuilder bytes = new ByteArrayBuilder();
+        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
+            Trees.write(json, out);
+        }
+        return bytes.toByteArray();
     }
 
     public static String write(JsonNode json) {
-        return MAPPER.writeValueAsString(json);
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
+            Trees.write(json, out);
+        }
+        return text.toString();
     }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.JsonNode;
 
 /** The events of a streamed reply. */
@@ -31,11 +30,11 @@ public interface EventSource {
         }
 
         public JsonParser parser() {
-            return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), buffer, offset, length);
+            return Json.parser(buffer, offset, length);
         }
 
         public JsonNode tree() {
-            return Json.MAPPER.readTree(buffer, offset, length);
+            return Json.parse(buffer, offset, length);
         }
 
         public boolean is(byte[] text) {
