@@ -2,6 +2,7 @@ package dev.gyre.cli.run;
 
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
+import dev.gyre.cli.cluster.ClusterMode;
 import dev.gyre.cli.flag.EngineFlags;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
@@ -11,6 +12,7 @@ import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.io.StandardStreams;
 import dev.gyre.cli.print.PrintMode;
 import dev.gyre.cli.terminal.TerminalMode;
+import java.util.EnumSet;
 import java.util.stream.Stream;
 
 /** Runs a conversation as its flags say. */
@@ -39,6 +41,14 @@ public final class Run {
         } else if (flags.has(Flag.VERSION)) {
             invocation.out().println("gyre " + Gyre.version());
             return Invocation.SUCCESS;
+        }
+        if (flags.has(Flag.CLUSTER)) {
+            return new ClusterMode(flags, invocation).run();
+        }
+        for (Flag flag : EnumSet.range(Flag.CLUSTER_STORE, Flag.REQUEST_ID)) {
+            if (flags.has(flag)) {
+                throw new Flags.UsageException(flag + " needs " + Flag.CLUSTER + ".");
+            }
         }
         EngineBuilder builder = EngineFlags.builder(gyre, flags, invocation);
         boolean hosted = flags.choice(Flag.INPUT_FORMAT, "text", "stream-json").equals("stream-json");

@@ -107,6 +107,10 @@ final class Subagents implements Extension {
         reports.drainPermits();
     }
 
+    boolean anyInBackground() {
+        return !background.isEmpty();
+    }
+
     ToolOutput startInBackground(SubagentRun run) {
         if (background.size() >= MAX_IN_BACKGROUND) {
             throw new ToolException(

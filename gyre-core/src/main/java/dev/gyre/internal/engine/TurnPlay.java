@@ -58,6 +58,7 @@ final class TurnPlay implements TurnRun.Work {
     private volatile @Nullable Scope scope;
     private volatile @Nullable AnswerTool answerTool;
 
+    private volatile boolean hasOwnRules;
     private boolean journalled;
     private boolean clearing;
     private String output = "";
@@ -106,11 +107,18 @@ final class TurnPlay implements TurnRun.Work {
 
     /** Lets rules hold until this turn ends. */
     void allow(List<String> rules) {
-        temporaryRules.add(session.permissions().allowForNow(rules));
+        hold(rules, session.permissions().allowForNow(rules));
     }
 
     void deny(List<String> rules) {
-        temporaryRules.add(session.permissions().denyForNow(rules));
+        hold(rules, session.permissions().denyForNow(rules));
+    }
+
+    private void hold(List<String> rules, Permissions.Grant grant) {
+        temporaryRules.add(grant);
+        if (!rules.isEmpty()) {
+            hasOwnRules = true;
+        }
     }
 
     void clearAfterwards() {
@@ -123,7 +131,9 @@ final class TurnPlay implements TurnRun.Work {
         List<String> commandNames = new ArrayList<>();
         try {
             answerTool = answerType != null ? AnswerTool.of(answerType) : engine.answerTool();
-            session.subagents().mainAgent().ifPresent(agent -> deny(agent.deny()));
+            session.subagents()
+                    .mainAgent()
+                    .ifPresent(agent -> temporaryRules.add(session.permissions().denyForNow(agent.deny())));
             useModel(session.models().current());
             engine.takeStart()
                     .ifPresent(reason -> cancellation.interruptibly(() -> {
@@ -215,7 +225,21 @@ final class TurnPlay implements TurnRun.Work {
 
     private Ending loop(@Nullable Decision decision) {
         Loop loop = new Loop(scope(), decision);
-        return session.options().pauseAfterEachStep ? loop.step().orElse(Ending.PAUSED) : loop.run();
+        if (!session.options().pauseAfterEachStep) {
+            return loop.run();
+        }
+        Optional<Ending> ending;
+        do {
+            ending = loop.step();
+        } while (ending.isEmpty() && !isAllInJournal());
+        return ending.orElse(Ending.PAUSED);
+    }
+
+    /** A pause would stop the background subagents, and forget the rules or the model that only this turn has. */
+    private boolean isAllInJournal() {
+        return !hasOwnRules
+                && !session.subagents().anyInBackground()
+                && scope().requester().model().equals(session.models().current().info());
     }
 
     private void useModel(Model model) {
