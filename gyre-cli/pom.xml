@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.gyre.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip> <!-- none of it is API -->
     <jline.version>4.6.0</jline.version>
     <commonmark.version>0.33.0</commonmark.version>
   </properties>
@@ -151,6 +152,53 @@
             <configuration>
               <includeScope>provided</includeScope>
               <outputDirectory>${project.build.directory}/lib/cluster</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- The archive is made in `verify`, so the launcher's `package` does not wait for it. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>completion</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.executable}</executable>
+              <arguments>
+                <argument>-jar</argument>
+                <argument>${project.build.directory}/gyre.jar</argument>
+                <argument>completion</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/completion.bash</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <id>archive</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>gyre-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>

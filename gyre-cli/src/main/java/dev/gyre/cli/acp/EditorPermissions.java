@@ -120,6 +120,6 @@ record EditorPermissions(SessionLink link, ToolCalls calls) implements Permissio
             meanings.put(id, choice.meaning());
             options.addObject().put("optionId", id).put("kind", choice.kind()).put("name", choice.name());
         }
-        return link.choose(call, options).map(meanings::get);
+        return link.choose(call, options).flatMap(id -> Optional.ofNullable(meanings.get(id)));
     }
 }
