@@ -2,6 +2,7 @@ package dev.gyre.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gyre.testkit.LoopbackCertificate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ final class Heat {
         this.folder = folder;
     }
 
-    Heat over(Certificate certificate) {
+    Heat over(LoopbackCertificate certificate) {
         tls = certificate.serverContext();
         environment.put("NODE_EXTRA_CA_CERTS", certificate.pem().toString());
         return this;

@@ -9,6 +9,7 @@ import dev.gyre.internal.support.Json;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.ScriptedModel;
+import dev.gyre.testkit.LoopbackCertificate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ final class Workloads {
 
     private final Workshop workshop;
     private final Map<Agent, Path> homes = new EnumMap<>(Agent.class);
-    private @Nullable Certificate certificate;
+    private @Nullable LoopbackCertificate certificate;
     private @Nullable Path repository;
 
     Workloads(Workshop workshop) throws IOException {
@@ -130,7 +131,7 @@ final class Workloads {
     }
 
     private Map<String, Double> https(Agent agent) throws Exception {
-        certificate = certificate != null ? certificate : Certificate.createIn(workshop.newFolder());
+        certificate = certificate != null ? certificate : LoopbackCertificate.createIn(workshop.newFolder());
         Path project = workshop.newProject(200, 60);
         return Map.of(
                 "HTTPS: one answer, whole process, ms",

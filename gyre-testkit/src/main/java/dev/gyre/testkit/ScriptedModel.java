@@ -2,6 +2,8 @@ package dev.gyre.testkit;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -66,13 +68,25 @@ public final class ScriptedModel implements AutoCloseable {
 
     /** Starts a server on a free port. */
     public static ScriptedModel start() {
+        return listen(null);
+    }
+
+    /** Starts a server that speaks HTTPS. A client must be told to trust the certificate. */
+    public static ScriptedModel start(LoopbackCertificate certificate) {
+        return listen(new HttpsConfigurator(certificate.serverContext()));
+    }
+
+    private static ScriptedModel listen(@Nullable HttpsConfigurator tls) {
         // The JDK's server takes these from nowhere else. Without them a reply stalls for 40 ms,
         // and idle connections beyond the 200th are closed under their clients.
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         System.getProperties().putIfAbsent("sun.net.httpserver.maxIdleConnections", String.valueOf(MAX_CONNECTIONS));
         try {
-            HttpServer server = HttpServer.create(
-                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), MAX_CONNECTIONS);
+            HttpServer server = tls == null ? HttpServer.create() : HttpsServer.create();
+            if (server instanceof HttpsServer secure) {
+                secure.setHttpsConfigurator(tls);
+            }
+            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), MAX_CONNECTIONS);
             ScriptedModel model = new ScriptedModel(server);
             server.setExecutor(model.threads);
             server.createContext("/", model::handle);
@@ -127,7 +141,8 @@ public final class ScriptedModel implements AutoCloseable {
 
     /** Returns the base URL, without a path. */
     public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort();
     }
 
     /** Returns the variables that point a client here: a dummy key and the base URL. */

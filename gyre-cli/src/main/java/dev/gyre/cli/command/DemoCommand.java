@@ -30,7 +30,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         try (DemoProject project = DemoProject.create()) {
             return train ? new Training(project, invocation).run() : show(project);
         }

@@ -7,7 +7,9 @@ import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.run.Run;
 import dev.gyre.cli.terminal.Rehearsal;
 import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.LoopbackCertificate;
 import dev.gyre.testkit.Part;
+import dev.gyre.testkit.ScriptedModel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Takes the paths that most runs take, so that the JVM can record their classes and profiles for later starts. */
@@ -24,7 +27,7 @@ record Training(DemoProject project, Invocation invocation) {
     private static final int LINES = 300;
 
     /** Returns the exit code of the first run that fails, or else of the last. */
-    int run() throws IOException {
+    int run() throws IOException, InterruptedException {
         Files.createDirectories(project.folder().resolve(".claude"));
         Files.writeString(
                 project.folder().resolve(".claude/settings.json"), "{\"permissions\":{\"deny\":[\"Read(.env)\"]}}");
@@ -34,7 +37,7 @@ record Training(DemoProject project, Invocation invocation) {
         scriptRoutineWork();
         int status = ask("--output-format", "stream-json", "--verbose", "--include-partial-messages");
         status = status != Invocation.SUCCESS ? status : ask("--output-format", "json", "--continue");
-        status = status != Invocation.SUCCESS ? status : ask("--model", "sonnet");
+        status = status != Invocation.SUCCESS ? status : askOverTls();
         return status != Invocation.SUCCESS
                 ? status
                 : Rehearsal.run(project.folder(), project.environment(invocation), invocation.err());
@@ -70,18 +73,34 @@ record Training(DemoProject project, Invocation invocation) {
         project.model()
                 .reply(
                         Answer.of(Part.call("Glob", "pattern", "**/*.sh"), Part.call("Grep", "pattern", "total")),
+                        Answer.call("Bash", "command", "echo \"$(date)\" > when.txt"),
                         Answer.call("Write", "file_path", project.folder().resolve("notes.txt"), "content", text),
                         Answer.text(text.repeat(4) + "…").pieces(8));
     }
 
+    /** Real models are behind TLS, whose classes would otherwise be loaded the slow way in every run. */
+    private int askOverTls() throws IOException, InterruptedException {
+        LoopbackCertificate certificate = LoopbackCertificate.createIn(project.root());
+        try (ScriptedModel secure = ScriptedModel.start(certificate)) {
+            Map<String, String> environment = project.environment(invocation);
+            environment.putAll(secure.environment());
+            environment.put("GYRE_CA_CERTS", certificate.pem().toString());
+            return ask(environment, "--model", "sonnet");
+        }
+    }
+
     private int ask(String... flags) {
+        return ask(project.environment(invocation), flags);
+    }
+
+    private int ask(Map<String, String> environment, String... flags) {
         List<String> arguments =
                 new ArrayList<>(List.of("-p", DemoProject.PROMPT, "--allowedTools", "Read,Edit,Write,Bash,Bash(sh *)"));
         arguments.addAll(List.of(flags));
         PrintStream discarded = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
         Invocation run = new Invocation(
                 project.folder(),
-                project.environment(invocation),
+                environment,
                 InputStream.nullInputStream(),
                 discarded,
                 invocation.err(),
