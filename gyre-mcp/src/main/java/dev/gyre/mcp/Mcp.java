@@ -7,8 +7,10 @@ import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.mcp.config.ConfigFiles;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Entry;
+import dev.gyre.internal.mcp.config.Policy;
 import dev.gyre.internal.mcp.config.Scope;
 import dev.gyre.internal.settings.JsonFiles;
+import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.permission.SettingSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +35,14 @@ public final class Mcp implements Extension.Factory {
     private final Map<String, McpServer> servers;
     private final List<McpClient> shared;
     private final boolean strict;
+    private final List<Path> managedFolders;
     private final Elicitation.@Nullable Callback elicitation;
 
     private Mcp(Builder builder) {
         this.servers = new LinkedHashMap<>(builder.servers);
         this.shared = List.copyOf(builder.shared);
         this.strict = builder.strict;
+        this.managedFolders = builder.managedFolders;
         this.elicitation = builder.elicitation;
     }
 
@@ -55,10 +59,16 @@ public final class Mcp implements Extension.Factory {
                     server.getValue()
                             .define(server.getKey(), context.workspace().environment()));
         }
-        McpExtension extension = new McpExtension(context, elicitation);
+        Policy policy = new Policy(managedFolders, context.workspace().environment());
+        McpExtension extension = new McpExtension(context, policy, elicitation);
         for (McpClient client : shared) {
             definitions.remove(client.connection().definition().name());
             extension.share(client.connection());
+        }
+        try {
+            definitions.putAll(policy.managedServers());
+        } catch (GyreException e) {
+            context.emit(new Event.Warning("mcp", "No managed MCP servers were taken. " + e.getMessage()));
         }
         for (Definition definition : definitions.values()) {
             extension.start(definition);
@@ -94,6 +104,7 @@ public final class Mcp implements Extension.Factory {
         private final Map<String, McpServer> servers = new LinkedHashMap<>();
         private final List<McpClient> shared = new ArrayList<>();
         private boolean strict;
+        private List<Path> managedFolders = SettingsFiles.managedFolders();
         private Elicitation.@Nullable Callback elicitation;
 
         private Builder() {}
@@ -137,6 +148,12 @@ public final class Mcp implements Extension.Factory {
         /** Lets servers ask the user questions. */
         public Builder elicitation(Elicitation.Callback callback) {
             elicitation = callback;
+            return this;
+        }
+
+        /** For tests, which cannot write to the machine's own. */
+        Builder managedFolders(List<Path> folders) {
+            managedFolders = folders;
             return this;
         }
 

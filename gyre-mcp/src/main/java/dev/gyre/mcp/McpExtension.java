@@ -13,6 +13,7 @@ import dev.gyre.internal.mcp.client.Standing;
 import dev.gyre.internal.mcp.config.Address;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Limits;
+import dev.gyre.internal.mcp.config.Policy;
 import dev.gyre.internal.mcp.offer.Offer;
 import dev.gyre.internal.mcp.offer.Server;
 import dev.gyre.tool.Tool;
@@ -36,6 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Holds the servers of one conversation. Until it has one, it does nothing and loads nothing. Thread-safe. */
 final class McpExtension implements Extension, McpServers {
     private final ExtensionContext context;
+    private final Policy policy;
     private final Elicitation.@Nullable Callback elicitation;
     private final ReentrantLock changing = new ReentrantLock();
     private final Set<String> replaceable = new LinkedHashSet<>();
@@ -43,12 +45,15 @@ final class McpExtension implements Extension, McpServers {
     private volatile @Nullable Offer offer;
     private boolean closed;
 
-    McpExtension(ExtensionContext context, Elicitation.@Nullable Callback elicitation) {
+    McpExtension(ExtensionContext context, Policy policy, Elicitation.@Nullable Callback elicitation) {
+        this.policy = policy;
         this.context = context;
         this.elicitation = elicitation;
     }
 
-    void start(Definition definition) {
+    void start(Definition wanted) {
+        Definition definition =
+                policy.refusal(wanted, context.settings()).map(wanted::refused).orElse(wanted);
         Elicitor elicitor = new Elicitor(definition.name(), elicitation);
         Connection connection = new Connection(definition, context.workspace(), elicitation == null ? null : elicitor);
         put(new Server(connection, false, elicitor));
@@ -56,7 +61,11 @@ final class McpExtension implements Extension, McpServers {
     }
 
     void share(Connection connection) {
-        put(new Server(connection, true, new Elicitor(connection.definition().name(), elicitation)));
+        Definition definition = connection.definition();
+        policy.refusal(definition, context.settings())
+                .ifPresentOrElse(
+                        reason -> start(definition.refused(reason)),
+                        () -> put(new Server(connection, true, new Elicitor(definition.name(), elicitation))));
     }
 
     @Override

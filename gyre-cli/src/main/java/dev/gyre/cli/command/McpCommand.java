@@ -10,8 +10,10 @@ import dev.gyre.internal.mcp.config.Address;
 import dev.gyre.internal.mcp.config.ConfigFiles;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Entry;
+import dev.gyre.internal.mcp.config.Policy;
 import dev.gyre.internal.mcp.config.Scope;
 import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.internal.settings.SettingsOptions;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
@@ -111,12 +113,15 @@ public final class McpCommand implements Callable<Integer> {
                 workspace,
                 new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
         ConfigFiles files = new ConfigFiles(workspace);
-        List<Definition> servers = SCOPES.stream()
-                .flatMap(scope -> files.read(scope).values().stream())
+        Policy policy = new Policy(SettingsFiles.managedFolders(), workspace.environment());
+        List<Definition> servers = Stream.concat(
+                        policy.managedServers().values().stream(),
+                        SCOPES.stream().flatMap(scope -> files.read(scope).values().stream()))
                 .toList();
         Set<String> inUse = new HashSet<>();
         for (Definition server : servers) {
             String note = whyUnused(server, settings, inUse)
+                    .or(() -> policy.refusal(server, settings.merged()))
                     .map(reason -> "  [" + reason + "]")
                     .orElse("");
             print(server.name() + " (" + Names.of(server.scope()) + "): " + target(server.written()) + note);

@@ -1,7 +1,6 @@
 package dev.gyre.cli.terminal;
 
 import dev.gyre.QueryEngine;
-import dev.gyre.cli.terminal.question.Approvals;
 import dev.gyre.cli.terminal.question.RewindQuestions;
 import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.cli.terminal.view.Notices;
@@ -125,9 +124,7 @@ final class Chat {
         if (event instanceof Event.User(Message message) && steering.containsKey(message.id())) {
             ui.scrollback().paragraph(Notices.prompt(steering.remove(message.id()), ui.width()));
         }
-        if (!(event instanceof Event.Warning warning && Approvals.isAboutSavedRules(warning))) {
-            view.show(event);
-        }
+        view.show(event);
     }
 
     private Runnable rewind() throws InterruptedException {

@@ -3,7 +3,6 @@ package dev.gyre.internal.permission;
 import static java.util.Objects.requireNonNull;
 
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.settings.JsonFiles;
 import dev.gyre.internal.settings.Layer;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsFiles;
@@ -129,7 +128,7 @@ final class RuleBook {
         lock.lock();
         try {
             if (update.destination() != Destination.SESSION) {
-                JsonFiles.update(
+                settings.save(
                         fileFor(update.destination()), json -> change.accept(json.withObjectProperty("permissions")));
             }
             change.accept(updated.computeIfAbsent(update.destination(), unused -> Json.object()));

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -35,6 +36,7 @@ public final class Settings {
     private final SettingsOptions options;
     private final List<WatchedLayer> watched;
     private final ReentrantLock refreshing = new ReentrantLock();
+    private final List<String> unreported = new ArrayList<>();
     private volatile @Nullable Boolean trusted;
     private volatile Snapshot snapshot;
 
@@ -95,25 +97,42 @@ public final class Settings {
     public List<String> refresh() {
         refreshing.lock();
         try {
-            List<String> warnings = new ArrayList<>();
-            boolean changed = false;
-            for (WatchedLayer layer : watched) {
-                try {
-                    changed |= layer.reload();
-                } catch (GyreException e) {
-                    warnings.add(e.getMessage() + " (The last good settings still apply.)");
-                }
-            }
-            if (changed) {
-                Set<String> known = new HashSet<>(ignored());
-                snapshot = combine();
-                ignored().stream()
-                        .filter(line -> !known.contains(line))
-                        .forEach(line -> warnings.add("Ignored, because the project is not trusted: " + line));
-            }
+            reload(true);
+            List<String> warnings = List.copyOf(unreported);
+            unreported.clear();
             return warnings;
         } finally {
             refreshing.unlock();
+        }
+    }
+
+    /** Saves a change that the conversation holds by itself, so that {@link #refresh} does not call it ignored. */
+    public void save(Path file, Consumer<ObjectNode> change) {
+        refreshing.lock();
+        try {
+            reload(true); // what others have changed is still reported
+            JsonFiles.update(file, change);
+            reload(false);
+        } finally {
+            refreshing.unlock();
+        }
+    }
+
+    private void reload(boolean reportIgnored) {
+        boolean changed = false;
+        for (WatchedLayer layer : watched) {
+            try {
+                changed |= layer.reload();
+            } catch (GyreException e) {
+                unreported.add(e.getMessage() + " (The last good settings still apply.)");
+            }
+        }
+        if (changed) {
+            Set<String> known = new HashSet<>(ignored());
+            snapshot = combine();
+            ignored().stream()
+                    .filter(line -> reportIgnored && !known.contains(line))
+                    .forEach(line -> unreported.add("Ignored, because the project is not trusted: " + line));
         }
     }
 
@@ -175,6 +194,7 @@ public final class Settings {
         List<Layer> layers = new ArrayList<>();
         List<String> ignored = new ArrayList<>();
         ObjectNode merged = Json.object();
+        List<String> managedOnly = managedOnlyKeys();
         for (WatchedLayer each : watched) {
             Layer layer = each.layer();
             if (layer.json().isEmpty()) {
@@ -185,13 +205,25 @@ public final class Settings {
                 ignored.addAll(split.dropped());
                 layer = split.kept();
             } else if (layer.source() != Layer.Source.MANAGED) {
-                layer = layer.with(layer.json().deepCopy().without(MANAGED_ONLY));
+                layer = layer.with(layer.json().deepCopy().without(managedOnly));
             }
             layers.add(layer);
             mergeInto(merged, layer.json());
         }
         ignored.addAll(untrustedServers());
         return new Snapshot(List.copyOf(layers), merged, List.copyOf(ignored));
+    }
+
+    private List<String> managedOnlyKeys() {
+        List<String> keys = new ArrayList<>(MANAGED_ONLY);
+        for (WatchedLayer each : watched) {
+            Layer layer = each.layer();
+            if (layer.source() == Layer.Source.MANAGED
+                    && layer.json().path("allowManagedMcpServersOnly").booleanValue(false)) {
+                keys.add("allowedMcpServers");
+            }
+        }
+        return keys;
     }
 
     private static void mergeInto(ObjectNode merged, JsonNode stronger) {

@@ -11,10 +11,12 @@ final class SettingsText {
     private static final List<String> OBJECTS = List.of("/permissions", "/env", "/hooks", "/sandbox");
     private static final List<String> RULE_LISTS =
             List.of("/permissions/allow", "/permissions/ask", "/permissions/deny");
+    private static final List<String> SERVER_LISTS = List.of("/allowedMcpServers", "/deniedMcpServers");
     private static final List<String> SWITCHES = List.of(
             "/permissions/blockReadsOutsideWorkingDirectories",
             "/permissions/blockWritesOutsideWorkingDirectories",
             "/permissions/denyInsteadOfPrompting",
+            "/allowManagedMcpServersOnly",
             "/allowManagedPermissionRulesOnly",
             "/sandbox/enabled");
 
@@ -41,6 +43,9 @@ final class SettingsText {
         }
         for (String pointer : RULE_LISTS) {
             checkRules(pointer);
+        }
+        for (String pointer : SERVER_LISTS) {
+            expect(pointer, json.at(pointer).isArray(), "a list");
         }
         strings("/permissions/additionalDirectories");
         expect("/apiKeyHelper", json.path("apiKeyHelper").isString(), "a string");

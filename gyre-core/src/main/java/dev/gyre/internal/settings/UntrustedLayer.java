@@ -37,7 +37,7 @@ record UntrustedLayer(Layer kept, List<String> dropped) {
 
     /** These only narrow while they are lists, which are joined; any other value would replace the user's. */
     private static final Set<String> HARMLESS_LISTS =
-            Set.of("sandbox.filesystem.denyRead", "sandbox.filesystem.denyWrite");
+            Set.of("deniedMcpServers", "sandbox.filesystem.denyRead", "sandbox.filesystem.denyWrite");
 
     private static final Set<String> GROUPS = Set.of("permissions", "sandbox", "sandbox.filesystem", "hooks", "env");
     private static final int MAX_SHOWN = 200;

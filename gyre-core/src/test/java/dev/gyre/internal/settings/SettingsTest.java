@@ -162,6 +162,17 @@ class SettingsTest {
     }
 
     @Test
+    void whatTheConversationSavesItselfIsNotCalledIgnored() throws IOException {
+        Settings settings = pit.settings(Trust.REMEMBERED);
+        Path file = pit.write(".gyre/settings.local.json", "{\"apiKeyHelper\": \"true\"}");
+        settings.save(
+                file, json -> json.putObject("permissions").putArray("allow").add("Bash"));
+
+        assertThat(settings.refresh()).singleElement().asString().contains("not trusted", "apiKeyHelper");
+        assertThat(settings.refresh()).isEmpty();
+    }
+
+    @Test
     void aMissingSettingsOptionIsAnError() {
         assertThatThrownBy(() -> pit.settings(Trust.TRUSTED, "nope.json")).hasMessageContaining("nope.json");
     }

@@ -4,7 +4,6 @@ import dev.gyre.cli.terminal.dialog.Choice;
 import dev.gyre.cli.terminal.dialog.Option;
 import dev.gyre.cli.terminal.markdown.MarkdownView;
 import dev.gyre.cli.terminal.ui.Ui;
-import dev.gyre.event.Event;
 import dev.gyre.message.Block;
 import dev.gyre.permission.Decision;
 import dev.gyre.permission.PermissionCallback;
@@ -53,15 +52,6 @@ public final class Approvals implements PermissionCallback {
             interruptTurn.run(); // the decision alone would stop only a subagent that asked
         }
         return decision;
-    }
-
-    /**
-     * Returns whether a warning says only that the file of saved rules is not trusted yet. It would mislead: a rule
-     * holds from the moment it is saved, and the next start asks about the file.
-     */
-    public static boolean isAboutSavedRules(Event.Warning warning) {
-        return warning.message().contains("not trusted: permissions.allow ")
-                && warning.message().endsWith(PermissionQuestion.RULES_FILE);
     }
 
     private static Choice<Decision> planQuestion(String plan) {

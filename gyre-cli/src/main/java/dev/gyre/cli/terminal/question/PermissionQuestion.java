@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The question about one call. It shows all that would run or change, however long that is. */
 record PermissionQuestion(PermissionRequest request, Path project, PermissionUpdate.Destination rulesGoTo) {
-    static final String RULES_FILE = ".gyre/settings.local.json";
+    private static final String RULES_FILE = ".gyre/settings.local.json";
 
     private static final int MAX_REASON_LENGTH = 300;
 

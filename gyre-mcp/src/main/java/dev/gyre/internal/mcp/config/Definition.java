@@ -26,6 +26,11 @@ public record Definition(
         return address.equals(other.address) && Objects.equals(timeout, other.timeout);
     }
 
+    /** Returns this server as one that fails for the given reason, and is never started. */
+    public Definition refused(String reason) {
+        return new Definition(name, scope, new Address.Unusable(reason), timeout, written, warnings);
+    }
+
     @Override
     public String toString() {
         return "Definition[" + name + "]"; // the entry may hold secrets

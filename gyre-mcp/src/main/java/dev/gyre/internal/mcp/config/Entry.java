@@ -62,6 +62,11 @@ public final class Entry {
         return allIn(configuration, source);
     }
 
+    /** Returns a text with its variables expanded, as in an entry. */
+    static String expand(JsonNode text, String what, Map<String, String> variables) {
+        return new Entry(text, variables).expanded(text, what);
+    }
+
     private Address address() {
         if (!json.isObject()) {
             throw new GyreException("Its entry must be an object.");

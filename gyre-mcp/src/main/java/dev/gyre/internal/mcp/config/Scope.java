@@ -9,5 +9,7 @@ public enum Scope {
     /** In the user's files, for one project. */
     LOCAL,
     /** By the host, in Java or by a flag. */
-    DYNAMIC
+    DYNAMIC,
+    /** By an administrator, in {@code managed-mcp.json}. */
+    MANAGED
 }
