@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import dev.gyre.Gyre;
 import dev.gyre.event.Result;
 import dev.gyre.testkit.ScriptedModel;
@@ -8,15 +10,21 @@ import java.util.Arrays;
 
 /** Compares the billed input of tasks with layers 1-3 on and off: at their end, and at the worst point to stop. */
 public final class Shapes {
-    private static final String OFF = "{\"compaction\":{\"fold\":false,\"dedupe\":false,\"spill\":false,\"micro\":false,\"collapse\":false}}";
+    private static final String OFF =
+            "{\"compaction\":{\"fold\":false,\"dedupe\":false,\"spill\":false,\"micro\":false,\"collapse\":false}}";
     private static final String STAKE = "{\"compaction\":{\"stake\":0.25}}";
 
+    private Shapes() {}
+
     public static void main(String[] arguments) throws IOException {
-        Path scratch = Path.of(arguments[0]);
-        System.out.printf("%-10s %5s %-11s %9s %9s %7s %7s%n", "task", "steps", "settings", "off, k", "on, k", "at end", "worst");
-        compare(scratch, Task.BUILDING, 6);
-        compare(scratch, Task.BUILDING, 150);
-        compare(scratch, Task.EXPLORING, 150);
+        System.out.printf(
+                "%-10s %5s %-11s %9s %9s %7s %7s%n", "task", "steps", "settings", "off, k", "on, k", "at end", "worst");
+        try (Workshop workshop = new Workshop()) {
+            Path scratch = workshop.newFolder();
+            compare(scratch, Task.BUILDING, 6);
+            compare(scratch, Task.BUILDING, 150);
+            compare(scratch, Task.EXPLORING, 150);
+        }
     }
 
     private static void compare(Path scratch, Task task, int steps) throws IOException {
@@ -27,8 +35,15 @@ public final class Shapes {
             for (int request = 0; request <= steps; request++) {
                 worst = Math.max(worst, on[request] / off[request]);
             }
-            System.out.printf("%-10s %5d %-11s %9.1f %9.1f %7.3f %7.3f%n",
-                    task, steps, settings.equals(STAKE) ? "stake 0.25" : "default", off[steps] / 1000, on[steps] / 1000, on[steps] / off[steps], worst);
+            System.out.printf(
+                    "%-10s %5d %-11s %9.1f %9.1f %7.3f %7.3f%n",
+                    task,
+                    steps,
+                    settings.equals(STAKE) ? "stake 0.25" : "default",
+                    off[steps] / 1000,
+                    on[steps] / 1000,
+                    on[steps] / off[steps],
+                    worst);
         }
     }
 
@@ -41,7 +56,9 @@ public final class Shapes {
             if (result.isError() || model.requestCount() != steps + 1) {
                 throw new IllegalStateException("The task went off its script: " + result);
             }
-            double[] bill = model.requests().stream().mapToDouble(request -> request.tokens().billed()).toArray();
+            double[] bill = model.requests().stream()
+                    .mapToDouble(request -> request.tokens().billed())
+                    .toArray();
             Arrays.parallelPrefix(bill, Double::sum);
             return bill;
         }

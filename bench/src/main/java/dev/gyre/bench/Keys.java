@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.testkit.Answer;
@@ -20,7 +22,7 @@ import org.jline.terminal.impl.jni.JniTerminalProvider;
  * Times the real command on a pseudo-terminal of 80 by 24: from launch to the echo of a key, a keystroke early and late
  * in a conversation, and Esc. A time ends when the bytes have been read, so it leaves out a terminal's own drawing.
  *
- * <p>Run it with {@code bench/with-gyre bench/terminal/Keys.java}.
+ * <p>Run it with {@code bench/run terminal}.
  */
 public final class Keys implements AutoCloseable {
     private static final int RUNS = 9;
@@ -35,13 +37,13 @@ public final class Keys implements AutoCloseable {
     private final Process gyre;
 
     private Keys(Scratch scratch) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(System.getProperty("gyre"), "--allowedTools", "Bash");
-        builder.environment().keySet().retainAll(List.of("PATH", "LANG", "GYRE_JAVA_HOME", "GYRE_JAVA_OPTS"));
-        builder.environment().putAll(scratch.model.environment());
-        builder.environment().put("HOME", scratch.home.toString());
+        ProcessBuilder builder = scratch.command("--allowedTools", "Bash");
         builder.environment().put("TERM", "xterm-256color");
         File terminal = new File(pty.getName());
-        gyre = builder.directory(scratch.project.toFile()).redirectInput(terminal).redirectOutput(terminal).redirectError(terminal).start();
+        gyre = builder.redirectInput(terminal)
+                .redirectOutput(terminal)
+                .redirectError(terminal)
+                .start();
     }
 
     public static void main(String[] args) throws Exception {
@@ -61,7 +63,11 @@ public final class Keys implements AutoCloseable {
                 keys.type("after 1 exchange");
                 keys.converse(scratch, MESSAGES / 2 - 1);
                 keys.type("after " + MESSAGES + " messages");
-                keys.interrupt(scratch, "a reply", () -> Answer.of(Part.text("Waiting"), Part.pause(Duration.ofSeconds(5))), "Waiting");
+                keys.interrupt(
+                        scratch,
+                        "a reply",
+                        () -> Answer.of(Part.text("Waiting"), Part.pause(Duration.ofSeconds(5))),
+                        "Waiting");
                 keys.interrupt(scratch, "a command", () -> Answer.call("Bash", "command", "sleep 60"), "sleep 60");
             }
         }
@@ -88,7 +94,8 @@ public final class Keys implements AutoCloseable {
         report("keystroke " + when + ", " + bytes / KEYSTROKES + " bytes", times);
     }
 
-    private void interrupt(Scratch scratch, String what, Supplier<Answer> answer, String sign) throws IOException, InterruptedException {
+    private void interrupt(Scratch scratch, String what, Supplier<Answer> answer, String sign)
+            throws IOException, InterruptedException {
         List<Double> times = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
             scratch.model.reply(answer.get());
@@ -137,7 +144,11 @@ public final class Keys implements AutoCloseable {
     }
 
     private static void report(String what, List<Double> millis) {
-        System.out.printf("%-48s median %7.2f ms, worst %7.2f ms%n", what, Scratch.median(millis), millis.stream().max(Double::compare).orElseThrow());
+        System.out.printf(
+                "%-48s median %7.2f ms, worst %7.2f ms%n",
+                what,
+                Figures.median(millis),
+                millis.stream().max(Double::compare).orElseThrow());
     }
 
     @Override

@@ -1,3 +1,7 @@
+package dev.gyre.bench;
+
+import static dev.gyre.bench.Figures.median;
+
 import dev.gyre.Gyre;
 import dev.gyre.QueryEngine;
 import dev.gyre.testkit.Answer;
@@ -34,19 +38,30 @@ public final class GrepBench {
                             + " message session model token limit")
                     .split(" ");
 
-    /** Takes an empty folder and the number of timed runs. */
+    private GrepBench() {}
+
+    /** Takes the number of timed runs (9). */
     public static void main(String[] arguments) throws Exception {
-        Path tree = Path.of(arguments[0], "tree");
-        int runs = Integer.parseInt(arguments[1]);
-        System.out.printf("%,d files, %d MB, %d cores, median of %d runs%n%n",
+        try (Workshop workshop = new Workshop()) {
+            measure(
+                    workshop.newFolder(),
+                    workshop.newFolder(),
+                    arguments.length > 0 ? Integer.parseInt(arguments[0]) : 9);
+        }
+    }
+
+    private static void measure(Path tree, Path home, int runs) throws Exception {
+        System.out.printf(
+                "%,d files, %d MB, %d cores, median of %d runs%n%n",
                 FILES, generate(tree) >> 20, Runtime.getRuntime().availableProcessors(), runs);
         System.out.println("| Pattern | Files found | Gyre, ms | ripgrep, ms | Ratio |\n|---|---|---|---|---|");
         try (ScriptedModel model = ScriptedModel.start()) {
             Map<String, String> environment = new HashMap<>(model.environment());
-            environment.put("HOME", arguments[0]);
+            environment.put("HOME", home.toString());
             try (Gyre gyre = Gyre.builder().environment(environment).build()) {
                 for (String pattern : PATTERNS) {
-                    try (QueryEngine engine = gyre.engine(tree).gitContext(false).open()) {
+                    try (QueryEngine engine =
+                            gyre.engine(tree).gitContext(false).open()) {
                         compare(pattern, runs, tree, engine, model);
                     }
                 }
@@ -56,8 +71,8 @@ public final class GrepBench {
 
     private static void compare(String pattern, int runs, Path tree, QueryEngine engine, ScriptedModel model)
             throws Exception {
-        List<Long> ours = new ArrayList<>();
-        List<Long> theirs = new ArrayList<>();
+        List<Double> ours = new ArrayList<>();
+        List<Double> theirs = new ArrayList<>();
         List<String> expected = List.of();
         for (int run = -WARM_UPS; run < runs; run++) {
             Answer call = Answer.call("Grep", "pattern", pattern);
@@ -67,16 +82,21 @@ public final class GrepBench {
             long middle = System.nanoTime();
             expected = ripgrep(pattern, tree);
             if (run >= 0) {
-                ours.add(middle - start);
-                theirs.add(System.nanoTime() - middle);
+                ours.add((middle - start) / 1e6);
+                theirs.add((System.nanoTime() - middle) / 1e6);
             }
             ToolResult found = model.lastRequest().resultOf(call);
             if (!found.text().lines().sorted().toList().equals(expected)) {
                 throw new IllegalStateException("Grep and ripgrep differ on " + pattern + ":\n" + found.text());
             }
         }
-        System.out.printf("| `%s` | %d | %.0f | %.0f | %.2f |%n",
-                pattern.replace("|", "\\|"), expected.size(), median(ours), median(theirs), median(ours) / median(theirs));
+        System.out.printf(
+                "| `%s` | %d | %.0f | %.0f | %.2f |%n",
+                pattern.replace("|", "\\|"),
+                expected.size(),
+                median(ours),
+                median(theirs),
+                median(ours) / median(theirs));
     }
 
     private static List<String> ripgrep(String pattern, Path tree) throws IOException, InterruptedException {
@@ -84,13 +104,13 @@ public final class GrepBench {
                 .directory(tree.toFile())
                 .redirectErrorStream(true)
                 .start();
-        List<String> files = process.inputReader().lines().map(line -> line.substring("./".length())).sorted().toList();
+        List<String> files = process.inputReader()
+                .lines()
+                .map(line -> line.substring("./".length()))
+                .sorted()
+                .toList();
         process.waitFor();
         return files;
-    }
-
-    private static double median(List<Long> nanos) {
-        return nanos.stream().sorted().toList().get(nanos.size() / 2) / 1e6;
     }
 
     /** Writes code-like files, 25 to a folder, and returns their size. */
@@ -102,10 +122,14 @@ public final class GrepBench {
         for (int file = 0; file < FILES; file++) {
             StringBuilder text = new StringBuilder("final class Part" + file + " {\n");
             for (int line = 10 + random.nextInt(150); line > 0; line--) {
-                List<String> words = IntStream.range(0, 4).mapToObj(i -> WORDS[random.nextInt(WORDS.length)]).toList();
-                text.append(random.nextInt(10_000) == 0
-                        ? RARE_LINES.get(random.nextInt(RARE_LINES.size()))
-                        : "        var " + words.get(0) + " = " + words.get(1) + "." + words.get(2) + "(" + words.get(3) + ", " + line + ");")
+                List<String> words = IntStream.range(0, 4)
+                        .mapToObj(i -> WORDS[random.nextInt(WORDS.length)])
+                        .toList();
+                text.append(
+                                random.nextInt(10_000) == 0
+                                        ? RARE_LINES.get(random.nextInt(RARE_LINES.size()))
+                                        : "        var " + words.get(0) + " = " + words.get(1) + "." + words.get(2)
+                                                + "(" + words.get(3) + ", " + line + ");")
                         .append('\n');
             }
             Path folder = Files.createDirectories(tree.resolve("module" + file / 1_000 + "/src/package" + file / 25));

@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import dev.gyre.testkit.Answer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,8 @@ public final class Undo {
     private static final int STEPS = 30;
     private static final int FILES_A_FOLDER = 20;
 
+    private Undo() {}
+
     public static void main(String[] args) throws Exception {
         for (int files : new int[] {20, 20_000}) {
             try (Scratch scratch = new Scratch()) {
@@ -21,10 +25,22 @@ public final class Undo {
                     Files.writeString(file, ("Line of file " + i + "\n").repeat(100));
                 }
                 Files.writeString(scratch.project.resolve(".gitignore"), "target/\n*.log\n");
-                compare(scratch, files, "writing command", step -> Answer.call("Bash", "command", "echo " + step + " >> out"));
-                compare(scratch, files, "writing command, again", step -> Answer.call("Bash", "command", "echo " + step + " >> out"));
+                compare(
+                        scratch,
+                        files,
+                        "writing command",
+                        step -> Answer.call("Bash", "command", "echo " + step + " >> out"));
+                compare(
+                        scratch,
+                        files,
+                        "writing command, again",
+                        step -> Answer.call("Bash", "command", "echo " + step + " >> out"));
                 compare(scratch, files, "reading command", step -> Answer.call("Bash", "command", "cat out"));
-                compare(scratch, files, "Write", step -> Answer.call("Write", "file_path", "new" + System.nanoTime(), "content", "x" + step));
+                compare(
+                        scratch,
+                        files,
+                        "Write",
+                        step -> Answer.call("Write", "file_path", "new" + System.nanoTime(), "content", "x" + step));
             }
         }
     }
@@ -34,7 +50,7 @@ public final class Undo {
         List<Double> on = steps(scratch, true, call);
         System.out.printf(
                 "%,6d files, %-23s median step %6.1f ms off, %6.1f on; first step %4.0f off, %5.0f on%n",
-                files, name + ":", Scratch.median(off), Scratch.median(on), off.getFirst(), on.getFirst());
+                files, name + ":", Figures.median(off), Figures.median(on), off.getFirst(), on.getFirst());
     }
 
     private static List<Double> steps(Scratch scratch, boolean enabled, IntFunction<Answer> call) throws Exception {

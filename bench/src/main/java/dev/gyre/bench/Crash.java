@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import dev.gyre.internal.support.Json;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
@@ -55,7 +57,12 @@ public final class Crash {
         tally.faults.forEach(System.out::println);
         System.out.printf(
                 "%d kills, %d after the model was called; %d acknowledged records; %d commands ran; %d unknown outcomes; %d faults%n",
-                tally.kills, tally.killsAfterRequest, tally.acknowledged, tally.commands, tally.unknown, tally.faults.size());
+                tally.kills,
+                tally.killsAfterRequest,
+                tally.acknowledged,
+                tally.commands,
+                tally.unknown,
+                tally.faults.size());
         System.exit(tally.faults.isEmpty() ? 0 : 1);
     }
 
@@ -91,19 +98,23 @@ public final class Crash {
             return Answer.text("Done");
         }
         String id = "toolu_" + ids.incrementAndGet();
-        Part call = Part.call("Bash", "command", "echo " + id + " | tee -a log; sleep 0.01").withId(id);
+        Part call = Part.call("Bash", "command", "echo " + id + " | tee -a log; sleep 0.01")
+                .withId(id);
         return Answer.of(Part.thinking("Next"), call);
     }
 
     private void noteWhatWasPrinted() throws IOException {
         String printed = new String(Files.readAllBytes(scratch.output), StandardCharsets.UTF_8);
-        for (String line : printed.substring(0, printed.lastIndexOf('\n') + 1).lines().toList()) {
+        for (String line :
+                printed.substring(0, printed.lastIndexOf('\n') + 1).lines().toList()) {
             for (JsonNode block : Json.parse(line).at("/message/content")) {
                 if (block.path("type").asString("").equals("tool_use")) {
                     calls.add(block.path("id").asString());
                 } else if (block.has("tool_use_id")) {
                     JsonNode content = block.path("content");
-                    String text = content.isString() ? content.asString() : content.at("/0/text").asString();
+                    String text = content.isString()
+                            ? content.asString()
+                            : content.at("/0/text").asString();
                     results.putIfAbsent(block.path("tool_use_id").asString(), text);
                 }
             }

@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import dev.gyre.session.SessionWriter;
 import dev.gyre.testkit.Answer;
 import java.io.IOException;
@@ -16,6 +18,8 @@ import java.util.UUID;
 public final class Resume {
     private static final int MESSAGES = 10_000;
     private static final int SESSIONS = 5_000;
+
+    private Resume() {}
 
     public static void main(String[] args) throws Exception {
         int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 7;
@@ -36,8 +40,10 @@ public final class Resume {
                     throw new AssertionError("The history was not sent whole.");
                 }
             }
-            double added = Scratch.median(lengthyTimes) - Scratch.median(briefTimes);
-            System.out.printf("Resuming 4 messages: %.0f ms. %,d messages add %.0f ms.%n", Scratch.median(briefTimes), MESSAGES, added);
+            double added = Figures.median(lengthyTimes) - Figures.median(briefTimes);
+            System.out.printf(
+                    "Resuming 4 messages: %.0f ms. %,d messages add %.0f ms.%n",
+                    Figures.median(briefTimes), MESSAGES, added);
 
             for (int i = 0; i < SESSIONS; i++) {
                 store(scratch, brief);
@@ -46,12 +52,14 @@ public final class Resume {
             for (int round = 0; round < rounds; round++) {
                 continued.add(scratch.run("-p", "Go on", "--continue"));
             }
-            System.out.printf("--continue among %,d sessions of one project: %.0f ms.%n", SESSIONS, Scratch.median(continued));
+            System.out.printf(
+                    "--continue among %,d sessions of one project: %.0f ms.%n", SESSIONS, Figures.median(continued));
         }
     }
 
     private static List<String> lengthen(List<String> journal, String callId) {
-        List<String> step = journal.stream().filter(line -> line.contains(callId)).toList();
+        List<String> step =
+                journal.stream().filter(line -> line.contains(callId)).toList();
         List<String> copies = new ArrayList<>();
         for (int i = 0; i < MESSAGES / 2; i++) {
             for (String line : step) {

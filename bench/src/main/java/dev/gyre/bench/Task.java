@@ -1,3 +1,5 @@
+package dev.gyre.bench;
+
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.testkit.Answer;
@@ -27,7 +29,9 @@ enum Task {
             }
             Files.writeString(folder.resolve("F" + file + ".java"), source);
         }
-        Files.writeString(folder.resolve("build.sh"), "seq -f '[INFO] Compiling source file %g to target/classes' 200; echo BUILD SUCCESS\n");
+        Files.writeString(
+                folder.resolve("build.sh"),
+                "seq -f '[INFO] Compiling source file %g to target/classes' 200; echo BUILD SUCCESS\n");
         return folder;
     }
 
@@ -46,7 +50,9 @@ enum Task {
                 .replyToSummariesWith(Answer.text("The work goes on. ".repeat(300)))
                 .replyWith(request -> {
                     int step = next.getAndIncrement();
-                    return step < steps ? Answer.of(Part.thinking("On to step " + step + "."), call(step)) : Answer.text("done");
+                    return step < steps
+                            ? Answer.of(Part.thinking("On to step " + step + "."), call(step))
+                            : Answer.text("done");
                 });
     }
 
@@ -60,7 +66,14 @@ enum Task {
             return Part.call("Read", "file_path", file, "offset", 50 - round / FILES % 50);
         }
         return step % 3 == 1
-                ? Part.call("Edit", "file_path", file, "old_string", "revision " + round / FILES, "new_string", "revision " + (round / FILES + 1))
+                ? Part.call(
+                        "Edit",
+                        "file_path",
+                        file,
+                        "old_string",
+                        "revision " + round / FILES,
+                        "new_string",
+                        "revision " + (round / FILES + 1))
                 : Part.call("Bash", "command", "sh build.sh");
     }
 }
