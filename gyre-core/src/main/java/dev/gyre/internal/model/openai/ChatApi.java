@@ -13,7 +13,6 @@ import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.internal.support.Json;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
-import dev.gyre.message.Role;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelOptions;
@@ -55,10 +54,7 @@ public final class ChatApi implements Api {
             if (!request.system().isEmpty()) {
                 body.add(Encodings.encode(message("system").put("content", String.join("\n\n", request.system()))));
             }
-            for (Message message : request.messages()) {
-                body.add(memo.ofAll(
-                        message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
-            }
+            Histories.write(body, memo, request.messages(), this::fromUser, this::fromAssistant);
             body.endArray();
             return body.finish();
         }

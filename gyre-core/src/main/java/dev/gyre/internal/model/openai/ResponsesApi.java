@@ -8,8 +8,6 @@ import dev.gyre.internal.model.wire.JsonPieces;
 import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.internal.support.Json;
 import dev.gyre.message.Block;
-import dev.gyre.message.Message;
-import dev.gyre.message.Role;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelOptions;
@@ -41,10 +39,7 @@ public final class ResponsesApi implements Api {
                 tools.add(Encodings.encode(typed("web_search")));
             }
             body.array("tools", tools).startArray("input");
-            for (Message message : request.messages()) {
-                body.add(memo.ofAll(
-                        message.content(), message.role() == Role.USER ? this::fromUser : this::fromAssistant));
-            }
+            Histories.write(body, memo, request.messages(), this::fromUser, this::fromAssistant);
             body.endArray();
             return body.finish();
         }

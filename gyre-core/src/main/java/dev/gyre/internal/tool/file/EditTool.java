@@ -1,18 +1,17 @@
 package dev.gyre.internal.tool.file;
 
 import dev.gyre.internal.file.UnifiedDiff;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Replaces exact text in a file that the model knows. It never guesses: a near match is only pointed out. */
-final class EditTool implements Tool {
+final class EditTool extends BuiltInTool {
     private static final int MAX_LISTED_MATCHES = 10;
     private static final ToolSpec SPEC = ToolSpec.of(
             "Edit",
@@ -27,17 +26,12 @@ final class EditTool implements Tool {
     private final FileChanges changes;
 
     EditTool(FileChanges changes) {
+        super(SPEC);
         this.changes = changes;
     }
 
     @Override
-    public ToolSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         Edit edit = new Edit(
                 Target.of(input, context.workspace()),
                 Splicer.withLf(input.text("old_string")),

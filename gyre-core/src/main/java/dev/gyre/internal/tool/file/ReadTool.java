@@ -6,12 +6,12 @@ import dev.gyre.internal.file.Encoding;
 import dev.gyre.internal.file.LineReader;
 import dev.gyre.internal.media.Images;
 import dev.gyre.internal.media.Pdfs;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
 import dev.gyre.tool.FileState;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
@@ -23,10 +23,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Shows a page of text, an image or some pages of a PDF. A file's bytes, not its name, say which it is. */
-final class ReadTool implements Tool {
+final class ReadTool extends BuiltInTool {
     private static final long DEFAULT_LINES = 2_000;
     private static final int MAX_RESULT_CHARS = 60_000;
     private static final List<String> IMAGE_ENDINGS = List.of(".png", ".jpg", ".jpeg", ".gif", ".webp");
@@ -40,9 +39,8 @@ final class ReadTool implements Tool {
             "limit":{"type":"integer","description":"Lines, default 2000"},
             "pages":{"type":"string","description":"PDF pages, such as 1-5"}},"required":["file_path"]}""");
 
-    @Override
-    public ToolSpec spec() {
-        return SPEC;
+    ReadTool() {
+        super(SPEC);
     }
 
     @Override
@@ -51,8 +49,7 @@ final class ReadTool implements Tool {
     }
 
     @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         long limit = input.count("limit", 0);
         Call call = new Call(
                 Target.of(input, context.workspace()),

@@ -1,15 +1,14 @@
 package dev.gyre.internal.tool.file;
 
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Creates a file, or gives one that the model knows a whole new text. */
-final class WriteTool implements Tool {
+final class WriteTool extends BuiltInTool {
     private static final ToolSpec SPEC = ToolSpec.of(
             "Write",
             "Creates a file and its folders, or replaces a file that you have read. To change a part, use Edit.",
@@ -20,17 +19,12 @@ final class WriteTool implements Tool {
     private final FileChanges changes;
 
     WriteTool(FileChanges changes) {
+        super(SPEC);
         this.changes = changes;
     }
 
     @Override
-    public ToolSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         Target target = Target.of(input, context.workspace());
         String content = input.text("content");
         return changes.action(target, context, before -> rewrite(before, content));

@@ -1,11 +1,11 @@
 package dev.gyre.internal.tool.plan;
 
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
 import java.util.List;
@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps the model's task list, for front ends to show and for a resumed conversation to find. */
-final class TodoWriteTool implements Tool {
+final class TodoWriteTool extends BuiltInTool {
     private static final List<String> STATUSES = List.of("pending", "in_progress", "completed");
     private static final ToolSpec SPEC = ToolSpec.of(
             "TodoWrite",
@@ -24,14 +24,13 @@ final class TodoWriteTool implements Tool {
             "activeForm":{"type":"string","description":"Such as: Running tests"}},
             "required":["content","status"]}}},"required":["todos"]}""");
 
-    @Override
-    public ToolSpec spec() {
-        return SPEC;
+    TodoWriteTool() {
+        super(SPEC);
     }
 
     @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        ArrayNode todos = Json.array(new Input(json).list("todos"), TodoWriteTool::todo);
+    protected Action prepare(Input input, ToolContext context) {
+        ArrayNode todos = Json.array(input.list("todos"), TodoWriteTool::todo);
         return new Action(
                 Access.HARMLESS,
                 () -> ToolOutput.of("Saved.")

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gyre.internal.file.Glob;
 import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
 import java.io.IOException;
@@ -21,10 +21,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Lists the files whose paths match a pattern, newest first, whether git ignores them or not. */
-final class GlobTool implements Tool {
+final class GlobTool extends BuiltInTool {
     private static final int MAX_FILES = 100;
     private static final Pattern LITERAL_FOLDERS = Pattern.compile("[^*?\\[{\\\\]*/");
     private static final ToolSpec SPEC =
@@ -37,17 +36,12 @@ final class GlobTool implements Tool {
     private final Duration timeLimit;
 
     GlobTool(Duration timeLimit) {
+        super(SPEC);
         this.timeLimit = timeLimit;
     }
 
     @Override
-    public ToolSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         String pattern = input.text("pattern");
         if (pattern.isBlank()) {
             throw Input.invalid("pattern", "must not be empty");

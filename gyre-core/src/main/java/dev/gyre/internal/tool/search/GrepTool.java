@@ -2,11 +2,11 @@ package dev.gyre.internal.tool.search;
 
 import dev.gyre.internal.file.Encoding;
 import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
@@ -20,13 +20,12 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Searches the content of files that git does not ignore. The files that match are found in parallel; then only those
  * in the window of results are read again, in order, so that pages are stable and memory is bounded.
  */
-final class GrepTool implements Tool {
+final class GrepTool extends BuiltInTool {
     private static final long DEFAULT_RESULTS = 250;
 
     /** What was found by the time limit still has to be shown. */
@@ -56,17 +55,12 @@ final class GrepTool implements Tool {
     private final Duration timeLimit;
 
     GrepTool(Duration timeLimit) {
+        super(SPEC);
         this.timeLimit = timeLimit;
     }
 
     @Override
-    public ToolSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         Path root = Search.root(input, context.workspace());
         Query query = new Query(
                 Regex.compile(input.text("pattern"), input.flag("-i", false), input.flag("multiline", false)),

@@ -3,11 +3,11 @@ package dev.gyre.internal.tool.web;
 import dev.gyre.internal.media.Images;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
@@ -16,10 +16,9 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Shows a web page as Markdown, a part at a time. Stateless, so any number of conversations can share it. */
-public final class WebFetchTool implements Tool {
+public final class WebFetchTool extends BuiltInTool {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
     private static final int MAX_REDIRECTS = 10;
 
@@ -31,9 +30,8 @@ public final class WebFetchTool implements Tool {
             {"type":"object","properties":{"url":{"type":"string"},
             "offset":{"type":"integer","description":"Characters to skip"}},"required":["url"]}""");
 
-    @Override
-    public ToolSpec spec() {
-        return SPEC;
+    public WebFetchTool() {
+        super(SPEC);
     }
 
     @Override
@@ -42,8 +40,7 @@ public final class WebFetchTool implements Tool {
     }
 
     @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         URI address = parse(input.text("url"));
         if (address == null || !isFetchable(address)) {
             throw Input.invalid("url", "must be a whole http or https address, without a user name or password");
