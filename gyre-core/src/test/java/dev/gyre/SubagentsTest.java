@@ -4,6 +4,7 @@ import static dev.gyre.testing.Project.only;
 import static dev.gyre.testing.Project.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gyre.agent.AgentDefinition;
 import dev.gyre.cost.Charge;
@@ -13,6 +14,8 @@ import dev.gyre.event.Turn;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
 import dev.gyre.hook.HookOutput;
+import dev.gyre.internal.process.Programs;
+import dev.gyre.permission.Trust;
 import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
@@ -21,6 +24,7 @@ import dev.gyre.testkit.ToolResult;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -55,6 +59,26 @@ class SubagentsTest {
         assertThat(only(Event.FromSubagent.class, events))
                 .isNotEmpty()
                 .allMatch(event -> event.parentCallId().equals(task.callId()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSandboxedCommandRunsUnaskedOnlyIfTheSandboxKnowsTheSubagentsRules(boolean hasOwnRule) {
+        assumeTrue(Programs.findSystem("bwrap", Map.of()).isPresent(), "bubblewrap is not installed");
+        project.write("secret", "KEY");
+        project.write("copy.sh", "cat secret > copy");
+        project.write(
+                ".claude/agents/scout.md",
+                "---\nname: scout\ndescription: Looks\n%s---\nLook."
+                        .formatted(hasOwnRule ? "disallowedTools: Read(./secret)\n" : ""));
+        List<Event> events = project.play(
+                project.engine().trust(Trust.TRUSTED).settings("{\"sandbox\":{\"enabled\":true}}"),
+                Answer.of(task("Copy it")),
+                Answer.call("Bash", "command", "sh copy.sh"),
+                Answer.text("REPORT"));
+
+        assertThat(result(events).denials()).hasSize(hasOwnRule ? 1 : 0);
+        assertThat(Files.exists(project.path("copy"))).isEqualTo(!hasOwnRule);
     }
 
     @Test

@@ -128,6 +128,9 @@ public interface Extension extends AutoCloseable {
     /** Sees each event but the partial ones before the caller does. A turn's last one is its result. It must be quick, and not throw. */
     default void observe(Event event) {}
 
+    /** Is called just before {@link #close}, if that is because a new conversation takes this one's place. */
+    default void sessionCleared() {}
+
     /** Is called as the engine closes, while the journal is still open. */
     @Override
     default void close() {}

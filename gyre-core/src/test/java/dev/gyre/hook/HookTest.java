@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gyre.EngineBuilder;
+import dev.gyre.QueryEngine;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.internal.support.Json;
@@ -241,6 +242,38 @@ class HookTest {
     }
 
     @Test
+    void aSessionEndsOnceAndSaysWhy() throws IOException {
+        project.model().reply(done, done);
+        try (QueryEngine engine =
+                with("SessionEnd", "", command("{ cat; echo; } >> seen")).open()) {
+            List.of("One", "/clear", "Two")
+                    .forEach(prompt -> engine.submitMessage(prompt).result());
+        }
+        assertThat(seen()).map(input -> input.path("reason").asString()).containsExactly("clear", "other");
+    }
+
+    @Test
+    void compactionHooksSeeTheFocusAndTheSummary() throws IOException {
+        ObjectNode note = command("{ cat; echo; } >> seen");
+        compact(with("PreCompact", "manual", note).settings(settings("PostCompact", "manual", note)));
+
+        assertThat(seen())
+                .map(input -> input.path("hook_event_name").asString())
+                .containsExactly("PreCompact", "PostCompact");
+        assertThat(seen().getFirst().path("custom_instructions").asString()).isEqualTo("the tests");
+        assertThat(seen().getLast().path("compact_summary").asString()).contains("THE-SUMMARY");
+    }
+
+    @Test
+    void aPreCompactHookCanForbidTheSummary() {
+        List<Event> events = compact(with("PreCompact", "", command("echo NOT-NOW >&2; exit 2")));
+
+        assertThat(only(Event.Compacted.class, events)).isEmpty();
+        assertThat(events.toString()).contains("NOT-NOW");
+        assertThat(project.model().requestCount()).isEqualTo(2);
+    }
+
+    @Test
     void anAsyncHookIsNotWaitedForAndEndsWithTheEngine() throws Exception {
         ObjectNode hook = command("echo $$ > pids; sleep 300").put("async", true);
         Answer waiting = Answer.call("Bash", "command", "until [ -s pids ]; do sleep 0.01; done");
@@ -277,6 +310,22 @@ class HookTest {
         assertThatThrownBy(() -> with("PreToolUse", "", Json.object()).open()).hasMessageContaining("`command`");
         List<Event> events = project.play(with("Notification", "", command("true")), done);
         assertThat(only(Event.Warning.class, events).toString()).contains("Notification");
+    }
+
+    private List<Event> compact(EngineBuilder builder) {
+        Answer lengthy = Answer.text("Many words. ".repeat(2_000));
+        project.model().reply(lengthy, done).replyToSummariesWith(Answer.text("THE-SUMMARY of the work. ".repeat(20)));
+        try (QueryEngine engine = builder.open()) {
+            List.of("One", "Two").forEach(prompt -> engine.submitMessage(prompt).result());
+            return Project.events(engine.submitMessage("/compact the tests"));
+        }
+    }
+
+    private List<JsonNode> seen() throws IOException {
+        return Files.readAllLines(project.path("seen")).stream()
+                .filter(line -> !line.isBlank())
+                .map(Json::parse)
+                .toList();
     }
 
     private void assertBroken(List<Event> events) {

@@ -147,7 +147,9 @@ public final class Engine implements AutoCloseable {
         next.models().takeOver(old.models());
         session = next;
         pendingStart = Extension.Start.CLEAR;
-        old.close();
+        try (old) {
+            old.extensions().sessionCleared();
+        }
     }
 
     private Turn admit(TurnPlay.Input input) {

@@ -155,6 +155,11 @@ final class Extensions implements Extension {
     }
 
     @Override
+    public void sessionCleared() {
+        all.forEach(Extension::sessionCleared);
+    }
+
+    @Override
     public void close() {
         for (Extension extension : all.reversed()) {
             try {

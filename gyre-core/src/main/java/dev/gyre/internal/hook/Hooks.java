@@ -138,14 +138,24 @@ public final class Hooks implements Extension {
     }
 
     @Override
+    public void sessionCleared() {
+        end("clear");
+    }
+
+    @Override
     public void close() {
         try (dispatcher) {
-            List<Handler> matching =
-                    started.getAndSet(false) ? dispatcher.matching(HookEvent.SESSION_END, "other") : List.of();
-            if (!matching.isEmpty()) {
-                dispatcher.fire(
-                        matching, dispatcher.input(HookEvent.SESSION_END, null).put("reason", "other"));
-            }
+            end("other");
+        }
+    }
+
+    /** Only a session that has started ends, and only once. */
+    private void end(String reason) {
+        List<Handler> matching =
+                started.getAndSet(false) ? dispatcher.matching(HookEvent.SESSION_END, reason) : List.of();
+        if (!matching.isEmpty()) {
+            dispatcher.fire(
+                    matching, dispatcher.input(HookEvent.SESSION_END, null).put("reason", reason));
         }
     }
 

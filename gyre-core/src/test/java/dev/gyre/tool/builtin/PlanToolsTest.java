@@ -58,6 +58,14 @@ class PlanToolsTest {
     }
 
     @Test
+    void theModelCannotAnswerForTheUser() {
+        calls.open(project.engine().permissionCallback(request -> Decision.allow()));
+        assertThat(calls.refused(
+                        "AskUserQuestion", "questions", List.of(QUESTION), "answers", Map.of("Which store?", "SQL")))
+                .contains("answers");
+    }
+
+    @Test
     void consentAloneIsNoAnswer() {
         calls.open(project.engine().permissionCallback(request -> Decision.allow()));
         assertThat(calls.ok("AskUserQuestion", "questions", List.of(QUESTION))).contains("no answer");
