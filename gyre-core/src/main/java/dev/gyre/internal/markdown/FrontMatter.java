@@ -30,15 +30,20 @@ public record FrontMatter(ObjectNode fields, String body) {
     private static final Pattern PLAIN_WORDS = Pattern.compile("\\p{L}[^\\n#]*");
     private static final Pattern READ_AS_ALIAS = Pattern.compile("(?m)(?:^[ \\t]*+(?:- +)?|[\\[,] *+)\\*");
 
-    /** Splits the text of a file, which may have a byte order mark and CRLF line ends. */
+    /** Splits the text of a file, which may have a byte order mark and CRLF or CR line ends. */
     public static FrontMatter parse(String file) {
-        String text = Texts.ofFile(file.getBytes(UTF_8));
+        String text = Texts.ofFile(file.getBytes(UTF_8)).replace('\r', '\n');
         Matcher opening = OPENING.matcher(text);
         Matcher closing = CLOSING.matcher(text);
         if (!opening.lookingAt() || !closing.find(opening.end())) {
             return new FrontMatter(Json.object(), text);
         }
-        String header = text.substring(opening.end(), closing.start());
+        // Text that is pasted from a web page may be indented, and have no-break spaces.
+        String header =
+                text.substring(opening.end(), closing.start())
+                                .replace('\u00a0', ' ')
+                                .stripTrailing()
+                                .stripIndent() + "\n";
         ObjectNode fields = fieldsOf(header);
         boolean isProseBetweenRules = fields.isEmpty() && !header.isBlank();
         return new FrontMatter(fields, isProseBetweenRules ? text : text.substring(closing.end()));

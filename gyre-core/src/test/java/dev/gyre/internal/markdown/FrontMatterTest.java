@@ -3,6 +3,7 @@ package dev.gyre.internal.markdown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,5 +64,16 @@ class FrontMatterTest {
     @ValueSource(strings = {"Only text", "---\nnever: closed", "---\nProse between two rules\n---\nMore"})
     void keepsAFileWithoutFrontMatterWhole(String file) {
         assertThat(FrontMatter.parse(file).body()).isEqualTo(file);
+    }
+
+    @Test
+    void pastedAndOldStyleHeadersReadLikeCleanOnes() {
+        String clean = "---\nname: scout\ndisallowedTools:\n  - Bash(git push *)\n---\nLook.";
+        String indented = "---\n  name: scout\n  disallowedTools:\n    - Bash(git push *)\n---\nLook.";
+
+        assertThat(FrontMatter.parse(clean).list("disallowedTools")).containsExactly("Bash(git push *)");
+        assertThat(List.of(clean.replace('\n', '\r'), clean.replace(' ', '\u00a0'), indented))
+                .map(FrontMatter::parse)
+                .containsOnly(FrontMatter.parse(clean));
     }
 }
