@@ -64,6 +64,13 @@ public final class EngineBuilder {
         }
     }
 
+    /** Does the same for a typed answer. See {@link Turn#as}. */
+    public <T extends Record> T ask(String prompt, Class<T> type) {
+        try (QueryEngine engine = open()) {
+            return engine.submitMessage(prompt).as(type);
+        }
+    }
+
     // The model
 
     /** Chooses the model by id, by alias ({@code opus}, {@code sonnet}, {@code haiku}, {@code fable}) or as {@code provider/name}. */

@@ -72,6 +72,10 @@ class ModelFailuresTest {
             assertThat(project.folder()).isEmptyDirectory();
             assertThat(engine.messages()).map(Message::text).containsExactly("go", "good");
             assertThat(only(Event.Tombstone.class, events)).hasSize(1);
+            assertThat(only(Event.Partial.class, events))
+                    .map(Event.Partial::text)
+                    .contains("DISCARDED", "good")
+                    .noneMatch(text -> text.contains("touch"));
             assertThat(result(events).bill().usage().prompt())
                     .isGreaterThan(result(events).usage().prompt());
         }

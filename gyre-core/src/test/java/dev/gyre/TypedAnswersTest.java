@@ -62,6 +62,18 @@ class TypedAnswersTest {
     }
 
     @Test
+    void aOneShotCanBeTypedOrInsistedOn() {
+        project.model()
+                .reply(
+                        Answer.call(TOOL, "approved", true, "findings", List.of()),
+                        Answer.error(400, "invalid_request_error", "No credit"));
+        assertThat(project.engine().ask("review", Review.class)).isEqualTo(new Review(true, List.of()));
+        assertThatThrownBy(() -> project.engine().ask("explain").orThrow())
+                .isInstanceOf(TurnFailedException.class)
+                .hasMessageContaining("No credit");
+    }
+
+    @Test
     void theSchemaFollowsTheRecord() {
         assertThat(Tool.of("t", "d", Finding.class, input -> "").spec().inputSchema())
                 .isEqualTo(Json.parse("""

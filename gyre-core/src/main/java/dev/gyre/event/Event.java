@@ -46,7 +46,12 @@ public interface Event {
     record User(Message message) implements Event {}
 
     /** A piece of a reply that is still arriving. Sent if partial messages are on. */
-    record Partial(StreamEvent event) implements Event {}
+    record Partial(StreamEvent event) implements Event {
+        /** Returns what this adds to the reply's prose, which is empty for thinking, calls and markers. */
+        public String text() {
+            return event.kind() == StreamEvent.Kind.TEXT ? event.text() : "";
+        }
+    }
 
     /** The attempt that sent the {@link Partial}s since the last reply has failed or was refused: discard them. */
     record Tombstone(String reason) implements Event {}

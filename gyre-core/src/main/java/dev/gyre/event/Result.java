@@ -89,6 +89,18 @@ public record Result(
         return subtype() != Subtype.SUCCESS;
     }
 
+    /**
+     * Returns this result if the turn succeeded.
+     *
+     * @throws TurnFailedException if it did not
+     */
+    public Result orThrow() {
+        if (isError()) {
+            throw new TurnFailedException(this);
+        }
+        return this;
+    }
+
     public boolean wasInterrupted() {
         return reason == Reason.ABORTED_STREAMING || reason == Reason.ABORTED_TOOLS;
     }
