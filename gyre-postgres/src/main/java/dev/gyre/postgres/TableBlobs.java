@@ -53,8 +53,11 @@ final class TableBlobs implements Blobs {
         UUID key = UUID.randomUUID();
         long size = 0;
         try {
-            for (byte[] chunk; (chunk = content.readNBytes(CHUNK_BYTES)).length > 0; size += chunk.length) {
+            for (byte[] chunk = content.readNBytes(CHUNK_BYTES);
+                    chunk.length > 0;
+                    chunk = content.readNBytes(CHUNK_BYTES)) {
                 database.update(ADD_CHUNK, owner, key, size, chunk);
+                size += chunk.length;
             }
         } catch (IOException e) {
             throw StoreRules.failed("store " + name, e);

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for the events of one request, by asking the store the less often the longer it has been silent. Thread-safe. */
 final class Feed {
-    private static final long SHORTEST_PAUSE_MILLIS = 5;
+    private static final long SHORTEST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 500;
     /** An event is late by at most this fraction of the silence before it. */
-    private static final int SILENCE_PER_PAUSE = 4;
+    private static final int SILENCE_PER_PAUSE = 2;
 
     private final Line line;
     private final String requestId;

@@ -19,6 +19,7 @@ import dev.gyre.session.InMemorySessionStore;
 import dev.gyre.session.SessionStore;
 import dev.gyre.session.SessionWriter;
 import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.Part;
 import dev.gyre.testkit.ScriptedModel;
 import io.temporal.api.enums.v1.EventType;
 import io.temporal.client.WorkflowClient;
@@ -35,6 +36,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AfterAll;
@@ -110,7 +112,7 @@ class ClusterTest {
                 .containsExactly("secret-answer", 2);
         assertThat(engine.submitMessage("Is it sound?").as(Verdict.class)).isEqualTo(new Verdict(true));
         assertThat(model.lastRequest().contains("secret-output")).isTrue();
-        assertThat(history(engine).getHistory().toByteString().toStringUtf8())
+        assertThat(history(engine).toProtoText(false))
                 .contains(engine.sessionId(), "position")
                 .doesNotContain("secret", ScriptedModel.API_KEY);
     }
@@ -304,6 +306,23 @@ class ClusterTest {
                 .isNotEmpty();
         assertThat(history(engine).getEvents())
                 .noneMatch(event -> event.getEventType() == EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED);
+    }
+
+    @Test
+    void aBackgroundSubagentOutlivesTheStepThatStartedIt() {
+        start(worker(root));
+        CountDownLatch nextStep = new CountDownLatch(1);
+        model.reply(Answer.call("Agent", "description", "Look", "prompt", "Sub-task", "run_in_background", true));
+        model.replyWith(request -> {
+            if (!request.contains("Delegate it")) {
+                return Answer.of(Part.waitFor(nextStep), Part.text("the findings"));
+            }
+            nextStep.countDown();
+            return Answer.text(request.contains("the findings") ? "reported" : "waiting");
+        });
+
+        assertThat(cluster.engine().open().submitMessage("Delegate it").result().text())
+                .isEqualTo("reported");
     }
 
     @Test

@@ -60,7 +60,7 @@ public final class Postgres implements AutoCloseable {
             try (ServerSocket free = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
                 return port;
             } catch (IOException taken) {
-                continue;
+                // Another port is tried.
             }
         }
     }

@@ -69,7 +69,7 @@ final class Seats implements AutoCloseable {
 
     void keep(String sessionId, long position) {
         synchronized (this) {
-            idle.put(sessionId, new Idle(busy.remove(sessionId), position, System.nanoTime()));
+            idle.put(sessionId, new Idle(requireNonNull(busy.remove(sessionId)), position, System.nanoTime()));
         }
         closeIdle(MAX_IDLE);
     }
