@@ -1,5 +1,6 @@
 package dev.gyre.bench;
 
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Json;
 import java.util.HashMap;
@@ -94,7 +95,7 @@ record Says(List<String> pieces, List<Use> calls) {
                     events,
                     "content_block_delta",
                     "\"index\":" + index + ",\"delta\":{" + deltaFields
-                            + quoted.computeIfAbsent(part, Json.MAPPER::writeValueAsString) + "}");
+                            + quoted.computeIfAbsent(part, Binding.MAPPER::writeValueAsString) + "}");
         }
         add(events, "content_block_stop", "\"index\":" + index);
     }

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gyre.internal.support.Json;
 import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.LoopbackCertificate;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.ScriptedModel;
-import dev.gyre.testkit.LoopbackCertificate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.gyre.tool;
 
 import dev.gyre.internal.schema.RecordBinding;
 import dev.gyre.internal.schema.RecordSchema;
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.message.ToolSpec;
 import java.lang.reflect.AnnotatedElement;
 import java.time.Duration;
@@ -94,7 +94,7 @@ public final class RecordTool<I extends Record> implements Tool {
             case null -> ToolOutput.of("Done.");
             case ToolOutput output -> output;
             case CharSequence text -> ToolOutput.of(text.toString());
-            case Object other -> ToolOutput.of(Json.MAPPER.writeValueAsString(other));
+            case Object other -> ToolOutput.of(Binding.MAPPER.writeValueAsString(other));
         });
     }
 

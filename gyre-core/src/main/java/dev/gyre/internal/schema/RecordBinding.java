@@ -3,7 +3,7 @@ package dev.gyre.internal.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Texts;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ import tools.jackson.databind.type.LogicalType;
 
 /** Turns the model's JSON into a record, by the same rules that {@link RecordSchema} announces. */
 public final class RecordBinding {
-    private static final JsonMapper STRICT = Json.MAPPER
+    private static final JsonMapper STRICT = Binding.MAPPER
             .rebuild()
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .withCoercionConfig(

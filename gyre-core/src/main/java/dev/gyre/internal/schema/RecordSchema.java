@@ -1,6 +1,7 @@
 package dev.gyre.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.RecordComponent;
@@ -64,7 +65,7 @@ public final class RecordSchema {
     /** Returns the schema, or throws {@code IllegalArgumentException} if a component's type has no JSON form. */
     public static ObjectNode of(
             Class<? extends Record> type, Function<AnnotatedElement, @Nullable String> descriptions) {
-        return new RecordSchema(descriptions).schemaOf(Json.MAPPER.constructType(type), "#");
+        return new RecordSchema(descriptions).schemaOf(Binding.MAPPER.constructType(type), "#");
     }
 
     static String nameOf(RecordComponent component) {
@@ -90,7 +91,7 @@ public final class RecordSchema {
         } else if (raw.isRecord()) {
             return enclosing.containsKey(type) ? schema.put("$ref", enclosing.get(type)) : objectOf(type, pointer);
         } else if (raw.isEnum()) {
-            return schema.put("type", "string").set("enum", Json.MAPPER.valueToTree(raw.getEnumConstants()));
+            return schema.put("type", "string").set("enum", Binding.MAPPER.valueToTree(raw.getEnumConstants()));
         } else if (type.isArrayType() || type.isCollectionLikeType()) {
             return schema.put("type", "array").set("items", schemaOf(type.getContentType(), pointer + "/items"));
         } else if (type.isMapLikeType()) {
@@ -110,7 +111,7 @@ public final class RecordSchema {
         for (RecordComponent component : type.getRawClass().getRecordComponents()) {
             String name = nameOf(component);
             JavaType componentType =
-                    Json.MAPPER.getTypeFactory().resolveMemberType(component.getGenericType(), type.getBindings());
+                    Binding.MAPPER.getTypeFactory().resolveMemberType(component.getGenericType(), type.getBindings());
             properties.set(name, described(schemaOf(componentType, pointer + "/properties/" + name), component));
             if (isRequired(component)) {
                 required.add(name);

@@ -20,7 +20,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** JSON trees to and from text. Malformed input throws Jackson's unchecked {@code JacksonException}. */
-public final class Json implements Binding {
+public final class Json {
     /** Above the 32 MB that a model request may hold, so that no legal image or document is refused here. */
     private static final int MAX_STRING_LENGTH = 64 * 1024 * 1024;
 

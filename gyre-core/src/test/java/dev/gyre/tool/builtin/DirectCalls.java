@@ -1,6 +1,6 @@
 package dev.gyre.tool.builtin;
 
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.tool.FileState;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
@@ -33,7 +33,7 @@ final class DirectCalls implements ToolContext {
                 .findAny()
                 .orElseThrow();
         ToolOutput output =
-                tool.prepare(Json.MAPPER.valueToTree(input), this).work().call();
+                tool.prepare(Binding.MAPPER.valueToTree(input), this).work().call();
         output.files().forEach(file -> known.put(file.path(), file));
         return output;
     }

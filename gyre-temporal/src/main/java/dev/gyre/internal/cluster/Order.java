@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.journal.ValueJson;
 import dev.gyre.internal.store.StoreRules;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
@@ -48,7 +49,7 @@ public sealed interface Order {
     static Optional<Order> fetch(SessionStore store, String sessionId, String id) {
         return store.outputs(sessionId).open(blobName(id)).map(content -> {
             try (content) {
-                return of(id, Json.MAPPER.readTree(content));
+                return of(id, Binding.MAPPER.readTree(content));
             } catch (IOException e) {
                 throw StoreRules.failed("read request " + id, e);
             }

@@ -7,7 +7,6 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.message.Prompt;
-import dev.gyre.model.StreamEvent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -64,8 +63,7 @@ class ChatController {
             for (Event event : engine.submitMessage(prompt)) {
                 switch (event) {
                     case Event.Init init -> send(client, "session", init.sessionId());
-                    case Event.Partial(StreamEvent piece)
-                    when piece.kind() == StreamEvent.Kind.TEXT -> send(client, "text", piece.text());
+                    case Event.Partial piece when !piece.text().isEmpty() -> send(client, "text", piece.text());
                     case Event.Tombstone dropped -> send(client, "discard", "");
                     case Result result -> send(client, "end", result.reason().name());
                     default -> {}

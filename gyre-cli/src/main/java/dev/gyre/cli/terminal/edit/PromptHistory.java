@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.cli.terminal.text.Lines;
 import dev.gyre.internal.store.PrivateFiles;
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
@@ -82,7 +83,9 @@ public final class PromptHistory {
                 PrivateFiles.createFile(file);
             }
             Files.writeString(
-                    file, Json.MAPPER.writeValueAsString(Texts.wellFormed(prompt)) + "\n", StandardOpenOption.APPEND);
+                    file,
+                    Binding.MAPPER.writeValueAsString(Texts.wellFormed(prompt)) + "\n",
+                    StandardOpenOption.APPEND);
         } catch (IOException e) {
             LOG.log(System.Logger.Level.DEBUG, "Cannot add to the history", e);
         }

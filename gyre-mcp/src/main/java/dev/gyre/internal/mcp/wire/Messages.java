@@ -2,6 +2,7 @@ package dev.gyre.internal.mcp.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
@@ -22,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the SDK's messages and errors into trees and back. Binding them by reflection would slow a cold start. */
 final class Messages {
-    static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(Json.MAPPER);
+    static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(Binding.MAPPER);
     static final int MAX_BYTES = 64 * 1024 * 1024;
     static final String CANCELLED = "notifications/cancelled";
 
@@ -77,7 +78,7 @@ final class Messages {
         } else if (value instanceof String text) {
             return JsonNodeFactory.instance.stringNode(text);
         }
-        return value == null ? Json.object() : Json.MAPPER.valueToTree(value);
+        return value == null ? Json.object() : Binding.MAPPER.valueToTree(value);
     }
 
     /** Returns a copy without lone surrogates, which JSON can spell but no model API takes. */
