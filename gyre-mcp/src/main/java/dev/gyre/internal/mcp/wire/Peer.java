@@ -103,6 +103,14 @@ public final class Peer implements AutoCloseable {
                 throw ended;
             }
             return await(method, sent, silence, request);
+        } catch (RequestFailure failure) {
+            if (failure.kind() == RequestFailure.Kind.BROKEN
+                    && hasSession
+                    && end.get() == null
+                    && !method.equals("ping")) {
+                ping(); // before the caller hears, so that its next request does not go to a session that is gone
+            }
+            throw failure;
         } finally {
             open.remove(token);
         }
@@ -221,15 +229,21 @@ public final class Peer implements AutoCloseable {
 
     private void probe() {
         try {
+            ping();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            probing.set(false);
+        }
+    }
+
+    private void ping() throws InterruptedException {
+        try {
             request("ping", Json.object(), PROBE_LIMIT, Caller.NOBODY);
         } catch (RequestFailure failure) {
             if (failure.kind() == RequestFailure.Kind.BROKEN || failure.kind() == RequestFailure.Kind.UNAUTHORIZED) {
                 lose(failure);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            probing.set(false);
         }
     }
 
