@@ -99,9 +99,9 @@ final class Workloads {
     /** Reads a file, edits it and runs a noisy build, 37 times over, now and then reading an earlier file again. */
     private Map<String, Double> cost(Agent agent) throws Exception {
         if (agent == Agent.CLAUDE) {
-    return Map.of(); // it asks for betas that the strict server, which does the billing, does not know
-}
-Path project = workshop.newProject(37, 300);
+            return Map.of(); // it asks for betas that the strict server, which does the billing, does not know
+        }
+        Path project = workshop.newProject(37, 300);
         Files.writeString(
                 project.resolve("build.sh"),
                 "seq 400 | sed 's/.*/[INFO] Compiled unit & of 400 into build\\/classes/'; echo \"BUILD $1 PASSED\"\n");
