@@ -1,5 +1,7 @@
 package dev.gyre;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.gyre.agent.AgentDefinition;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.error.GyreException;
@@ -10,6 +12,7 @@ import dev.gyre.extension.Extension;
 import dev.gyre.hook.Hook;
 import dev.gyre.internal.engine.Options;
 import dev.gyre.internal.support.Names;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.message.Message;
 import dev.gyre.model.Effort;
 import dev.gyre.model.Model;
@@ -199,7 +202,7 @@ public final class EngineBuilder {
 
     /** Offers only these of the built-in tools, or none. */
     public EngineBuilder builtInTools(String... names) {
-        options.builtInTools = Set.copyOf(Arrays.asList(names));
+        options.builtInTools = Arrays.stream(names).map(ToolNames::current).collect(toUnmodifiableSet());
         return this;
     }
 

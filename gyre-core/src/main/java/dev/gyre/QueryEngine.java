@@ -7,7 +7,6 @@ import dev.gyre.event.Turn;
 import dev.gyre.extension.Command;
 import dev.gyre.internal.engine.Engine;
 import dev.gyre.internal.journal.Conversation;
-import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
@@ -146,12 +145,12 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Lists the user messages, oldest first, as points to {@link #rewind} to. */
     public List<Checkpoint> checkpoints() {
-        return undo().checkpoints();
+        return engine.session().checkpoints().checkpoints();
     }
 
     /** Returns the files and lines that Gyre changed after each user message. */
     public List<TurnChanges> changes() {
-        return undo().changes();
+        return engine.session().checkpoints().changes();
     }
 
     /**
@@ -160,7 +159,7 @@ public final class QueryEngine implements AutoCloseable {
      * @throws IllegalStateException if a turn is running
      */
     public FileRewind rewind(Rewind request) {
-        return engine.whileIdle(session -> undo().rewind(request, session.journal()));
+        return engine.whileIdle(session -> session.checkpoints().rewind(request, session.journal()));
     }
 
     /** Returns the bill by what it paid for, such as replies, summaries, subagents and failed attempts. */
@@ -175,17 +174,17 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Returns the slash commands. */
     public List<Command> commands() {
-        return engine.commands();
+        return List.copyOf(engine.session().commands().values());
     }
 
     /** Returns the kinds of subagent. */
     public List<AgentDefinition> agents() {
-        return engine.agents();
+        return List.copyOf(engine.session().subagents().definitions());
     }
 
     /** Stops a background job or subagent, and returns whether it was running. */
     public boolean stopTask(String taskId) {
-        return engine.stopTask(taskId);
+        return engine.session().stopTask(taskId);
     }
 
     /** Returns this conversation's extension of a type, such as one that the caller installed. */
@@ -199,10 +198,6 @@ public final class QueryEngine implements AutoCloseable {
         try (engine) {
             onClose.accept(this);
         }
-    }
-
-    private Checkpoints undo() {
-        return extension(Checkpoints.class).orElseThrow();
     }
 
     private Conversation conversation() {

@@ -1,5 +1,6 @@
 package dev.gyre.agent;
 
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.permission.PermissionMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public record AgentDefinition(
         return tools == null
                 || tools.stream()
                         .map(named -> named.replaceFirst("(__\\*|\\(.*)$", ""))
-                        .map(named -> named.equals("Task") ? "Agent" : named)
+                        .map(ToolNames::current)
                         .anyMatch(named -> named.equals("*")
                                 || named.equals(tool)
                                 || (named.startsWith("mcp__") && tool.startsWith(named + "__")));

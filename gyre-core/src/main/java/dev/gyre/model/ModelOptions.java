@@ -38,10 +38,6 @@ public record ModelOptions(
      */
     public record TaskBudget(long total, @Nullable Long remaining) {}
 
-    public ModelOptions withThinking(Thinking value) {
-        return new ModelOptions(value, effort, stream, caching, idleLimit, betas, taskBudget, fast, advisor, webSearch);
-    }
-
     public ModelOptions withTaskBudget(TaskBudget value) {
         return new ModelOptions(thinking, effort, stream, caching, idleLimit, betas, value, fast, advisor, webSearch);
     }

@@ -1,4 +1,4 @@
-/** Reads the definitions of subagents. */
+/** Subagents: their definitions, the tool that starts them, and their life cycle. */
 @NullMarked
 package dev.gyre.internal.agent;
 

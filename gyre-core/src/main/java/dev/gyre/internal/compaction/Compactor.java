@@ -128,7 +128,7 @@ public final class Compactor {
     }
 
     /** Summarises at the user's wish, and returns whether there was anything to summarise. */
-    boolean summarise(String focus) {
+    public boolean summarise(String focus) {
         Draft draft = new Draft(setup, occasion(window(), tokens(), focus));
         if (draft.firstUnseen() == 0 || conversation().prefix() == null) {
             return false;
@@ -142,7 +142,7 @@ public final class Compactor {
     }
 
     /** Snips at the user's wish, and returns whether anything went. */
-    boolean snip() {
+    public boolean snip() {
         Draft draft = rewriter.apply(ContextLayer.Stage.SNIP, new Draft(setup, occasion(window(), tokens(), "")));
         return !draft.isEmpty() && rewriter.tryCommitForced(draft, window(), true);
     }
@@ -165,7 +165,7 @@ public final class Compactor {
         return ContextReport.of(conversation, model, window, settings.summarises(layers));
     }
 
-    Conversation conversation() {
+    private Conversation conversation() {
         return setup.journal().conversation();
     }
 

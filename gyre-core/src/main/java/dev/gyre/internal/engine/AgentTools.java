@@ -3,6 +3,7 @@ package dev.gyre.internal.engine;
 import dev.gyre.internal.journal.OutputFiles;
 import dev.gyre.internal.loop.Toolbox;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolException;
 import dev.gyre.workspace.Workspace;
@@ -14,7 +15,6 @@ import java.util.function.Supplier;
 
 /** The tools that one agent has in one turn. Extensions may change theirs between steps. Thread-safe. */
 final class AgentTools implements Toolbox {
-    private static final Map<String, String> OLD_NAMES = Map.of("Task", "Agent");
 
     private final Session session;
     private final Supplier<List<Tool>> source;
@@ -37,7 +37,7 @@ final class AgentTools implements Toolbox {
 
     @Override
     public Tool find(String name) {
-        Tool tool = tools.getOrDefault(name, tools.get(OLD_NAMES.getOrDefault(name, name)));
+        Tool tool = tools.getOrDefault(name, tools.get(ToolNames.current(name)));
         if (tool == null) {
             throw new ToolException("There is no tool named " + name + " now. The tools are: "
                     + Texts.brief(String.join(", ", tools.keySet()), 1000));

@@ -15,13 +15,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** The tools that come with Gyre, and the background jobs that they start. */
 final class BuiltInTools implements Extension, JobListener {
-    /** The tools that put a question to the user. With nobody to answer, they would only cost tokens. */
-    static final Set<String> INTERACTIVE = Set.of("AskUserQuestion", "ExitPlanMode");
 
     private final Session session;
     private final ShellTools shell;
@@ -41,8 +38,8 @@ final class BuiltInTools implements Extension, JobListener {
                 || session.options().builtInTools != null
                 || session.permissions().mode() == PermissionMode.PLAN;
         PlanTools.all(this::leavePlanMode).stream()
-                .filter(tool ->
-                        someoneAnswers || !INTERACTIVE.contains(tool.spec().name()))
+                .filter(tool -> someoneAnswers
+                        || !PlanTools.INTERACTIVE.contains(tool.spec().name()))
                 .forEach(tools::add);
     }
 

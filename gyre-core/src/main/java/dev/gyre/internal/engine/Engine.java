@@ -1,10 +1,10 @@
 package dev.gyre.internal.engine;
 
-import dev.gyre.agent.AgentDefinition;
 import dev.gyre.event.Turn;
-import dev.gyre.extension.Command;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.request.Budget;
+import dev.gyre.internal.tool.AnswerTool;
+import dev.gyre.internal.turn.TurnThread;
 import dev.gyre.message.Prompt;
 import dev.gyre.permission.Decision;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Engine implements AutoCloseable {
     private final @Nullable AnswerTool answerTool;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile Session session;
-    private volatile @Nullable TurnRun turn;
+    private volatile @Nullable TurnThread turn;
     private volatile boolean cancelled;
     private Extension.@Nullable Start pendingStart;
     private boolean closed;
@@ -60,7 +60,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public void interrupt() {
-        TurnRun running = turn;
+        TurnThread running = turn;
         if (running != null) {
             running.interrupt();
         }
@@ -72,19 +72,6 @@ public final class Engine implements AutoCloseable {
         interrupt();
     }
 
-    public boolean stopTask(String taskId) {
-        return session.subagents().stop(taskId)
-                || session.extension(BuiltInTools.class).orElseThrow().stopJob(taskId);
-    }
-
-    public List<AgentDefinition> agents() {
-        return List.copyOf(session.subagents().definitions());
-    }
-
-    public List<Command> commands() {
-        return List.copyOf(BuiltInCommands.with(this, session).values());
-    }
-
     /** Runs work that no turn may run beside. */
     public <T> T whileIdle(Function<Session, T> work) {
         lock.lock();
@@ -92,7 +79,7 @@ public final class Engine implements AutoCloseable {
             if (closed) {
                 throw new IllegalStateException("The engine is closed.");
             }
-            TurnRun last = turn;
+            TurnThread last = turn;
             if (last != null && !last.isOver()) {
                 if (!last.isAbandoned()) {
                     throw new IllegalStateException(
@@ -154,7 +141,7 @@ public final class Engine implements AutoCloseable {
 
     private Turn admit(TurnPlay.Input input) {
         return whileIdle(current -> {
-            TurnRun next = new TurnRun(new TurnPlay(this, current, input));
+            TurnThread next = new TurnThread(new TurnPlay(this, current, input));
             turn = next;
             if (cancelled) {
                 next.interrupt();

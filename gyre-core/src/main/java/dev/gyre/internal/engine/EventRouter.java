@@ -4,6 +4,7 @@ import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.internal.loop.Outlet;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.turn.EventChannel;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,12 +1,15 @@
 package dev.gyre.internal.engine;
 
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.agent.Subagents;
 import dev.gyre.internal.hook.Hooks;
 import dev.gyre.internal.prompt.NestedInstructions;
 import dev.gyre.internal.skill.Memory;
 import dev.gyre.internal.skill.Skills;
 import dev.gyre.internal.undo.Checkpoints;
+import java.util.Optional;
 
 /** Lists what a conversation is made of beside its loop. Earlier extensions wrap later ones. */
 final class Features {
@@ -32,7 +35,21 @@ final class Features {
         }
         extensions.add(new Skills(context, session.options().skills));
         extensions.add(new Memory(context));
-        extensions.add(new Subagents(session, context));
+        extensions.add(subagents(session, context));
         extensions.add(new NestedInstructions(context, session.prompts().contextOptions()));
+    }
+
+    /** The main agent's definition chooses the model, unless the caller has. */
+    private static Subagents subagents(Session session, ExtensionContext context) {
+        Options options = session.options();
+        Subagents subagents = new Subagents(
+                context,
+                new Scopes(session),
+                new Subagents.Options(options.agents, options.mainAgent, options.coordinator));
+        Optional<AgentDefinition> main = subagents.mainAgent();
+        if (options.modelName == null && options.model == null) {
+            main.map(AgentDefinition::model).ifPresent(session.models()::choose);
+        }
+        return subagents;
     }
 }

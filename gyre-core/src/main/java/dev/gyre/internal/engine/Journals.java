@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.error.SessionNotFoundException;
 import dev.gyre.event.Event;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
@@ -83,13 +84,13 @@ final class Journals {
             }
             case BY_ID ->
                 Optional.of(store.find(options.resumeId)
-                        .orElseThrow(() -> new GyreException(
+                        .orElseThrow(() -> new SessionNotFoundException(
                                 "There is no stored session " + options.resumeId + ". `gyre sessions` lists them."))
                         .id());
             case LATEST ->
                 Optional.of(store.list(workspace.folder()).stream()
                         .findFirst()
-                        .orElseThrow(() -> new GyreException(
+                        .orElseThrow(() -> new SessionNotFoundException(
                                 "There is no stored session to continue in " + workspace.folder() + "."))
                         .id());
         };

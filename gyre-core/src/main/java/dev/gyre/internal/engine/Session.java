@@ -3,17 +3,23 @@ package dev.gyre.internal.engine;
 import dev.gyre.compaction.ContextUsage;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
+import dev.gyre.extension.Command;
+import dev.gyre.internal.agent.Subagents;
+import dev.gyre.internal.command.BuiltInCommands;
 import dev.gyre.internal.compaction.Compactor;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.journal.OutputFiles;
 import dev.gyre.internal.permission.Permissions;
+import dev.gyre.internal.prompt.PrefixKeeper;
 import dev.gyre.internal.request.Budget;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +116,29 @@ public final class Session implements AutoCloseable {
         return extensions.find(type);
     }
 
+    public Subagents subagents() {
+        return extensions.find(Subagents.class).orElseThrow();
+    }
+
+    public Checkpoints checkpoints() {
+        return extensions.find(Checkpoints.class).orElseThrow();
+    }
+
+    Mailbox mailbox() {
+        return mailbox;
+    }
+
+    /** Returns the slash commands as they stand now, by name. */
+    public Map<String, Command> commands() {
+        return BuiltInCommands.with(extensions.commands(), new SessionCommands(this));
+    }
+
+    /** Stops a subagent or a background job, and returns whether it was running. */
+    public boolean stopTask(String taskId) {
+        return subagents().stop(taskId)
+                || extensions.find(BuiltInTools.class).orElseThrow().stopJob(taskId);
+    }
+
     public ContextUsage contextUsage() {
         return Compactor.usage(
                 journal.conversation(),
@@ -143,10 +172,6 @@ public final class Session implements AutoCloseable {
         return events;
     }
 
-    Mailbox mailbox() {
-        return mailbox;
-    }
-
     SystemPrompts prompts() {
         return prompts;
     }
@@ -161,10 +186,6 @@ public final class Session implements AutoCloseable {
 
     Extensions extensions() {
         return extensions;
-    }
-
-    Subagents subagents() {
-        return extensions.find(Subagents.class).orElseThrow();
     }
 
     TurnPlay turn() {

@@ -3,8 +3,10 @@ package dev.gyre.internal.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.event.Event;
+import dev.gyre.internal.agent.Subagents;
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.permission.Behavior;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Tool;
@@ -17,7 +19,7 @@ import java.util.TreeSet;
 final class ToolChoice {
     private static final String WEB_SEARCH = "WebSearch";
     /** The tools that come with Gyre, which the caller can choose among by name. */
-    static final Set<String> BUILT_IN = Set.of(
+    private static final Set<String> BUILT_IN = Set.of(
             "Read",
             "Write",
             "Edit",
@@ -31,14 +33,14 @@ final class ToolChoice {
             "AskUserQuestion",
             "ExitPlanMode",
             "Skill",
-            "Agent");
+            ToolNames.AGENT);
 
     private ToolChoice() {}
 
     /** Warns of chosen tools that do not exist. That is no error, as a host may name tools that only other agents have. */
     static void warnOfUnknown(Session session) {
         for (String name : requireNonNullElse(session.options().builtInTools, Set.<String>of())) {
-            if (!BUILT_IN.contains(name) && !name.equals("Task")) {
+            if (!BUILT_IN.contains(name)) {
                 session.events()
                         .emit(new Event.Warning(
                                 "tools",
@@ -79,9 +81,6 @@ final class ToolChoice {
 
     private static boolean isChosen(Session session, String name) {
         Set<String> chosen = session.options().builtInTools;
-        return chosen == null
-                || !BUILT_IN.contains(name)
-                || chosen.contains(name)
-                || (name.equals(AgentTool.NAME) && chosen.contains("Task"));
+        return chosen == null || !BUILT_IN.contains(name) || chosen.contains(name);
     }
 }

@@ -66,10 +66,7 @@ final class TurnInbox implements Inbox {
         for (Prompt queued : session.mailbox().takePrompts()) {
             try {
                 Message prompt = new Message(
-                        queued.id(),
-                        Role.USER,
-                        new Attachments(session, session.turn().scope()).addTo(queued),
-                        queued.meta());
+                        queued.id(), Role.USER, session.turn().attachments().addTo(queued), queued.meta());
                 review(prompt).ifPresentOrElse(this::refuse, () -> store(prompt));
             } catch (GyreException unusable) {
                 refuse(Texts.describe(unusable));

@@ -6,6 +6,8 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.extension.Command;
+import dev.gyre.internal.command.Attachments;
+import dev.gyre.internal.command.PromptReader;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Ending;
 import dev.gyre.internal.journal.Entry;
@@ -19,6 +21,9 @@ import dev.gyre.internal.support.Cancellation;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.AnswerTool;
+import dev.gyre.internal.turn.EventChannel;
+import dev.gyre.internal.turn.TurnThread;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
@@ -30,13 +35,14 @@ import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Plays one turn of the main agent: sets it up, runs the loop, and ends it with one result whatever happens. */
-final class TurnPlay implements TurnRun.Work {
+final class TurnPlay implements TurnThread.Work {
     private static final System.Logger LOG = System.getLogger(TurnPlay.class.getName());
 
     /** What a turn starts from. */
@@ -59,6 +65,7 @@ final class TurnPlay implements TurnRun.Work {
     private volatile @Nullable AnswerTool answerTool;
 
     private volatile boolean hasOwnRules;
+    private Map<String, Command> commands = Map.of();
     private boolean journalled;
     private boolean clearing;
     private String output = "";
@@ -105,6 +112,10 @@ final class TurnPlay implements TurnRun.Work {
         return requireNonNull(scope, "the turn has been opened");
     }
 
+    Attachments attachments() {
+        return new Attachments(scope(), session.mailbox()::tell, session.options().mentions);
+    }
+
     /** Lets rules hold until this turn ends. */
     void allow(List<String> rules) {
         hold(rules, session.permissions().allowForNow(rules));
@@ -128,7 +139,7 @@ final class TurnPlay implements TurnRun.Work {
     private void open(EventChannel channel, @Nullable Class<? extends Record> answerType) {
         ObjectNode details = Json.object();
         List<String> toolNames = new ArrayList<>();
-        List<String> commandNames = new ArrayList<>();
+
         try {
             answerTool = answerType != null ? AnswerTool.of(answerType) : engine.answerTool();
             session.subagents()
@@ -141,7 +152,7 @@ final class TurnPlay implements TurnRun.Work {
                         return reason;
                     }));
             tools.refresh().forEach(tool -> toolNames.add(tool.spec().name()));
-            commandNames.addAll(BuiltInCommands.with(engine, session).keySet());
+            commands = session.commands();
             session.extensions().describe(details);
         } finally {
             session.events()
@@ -153,13 +164,15 @@ final class TurnPlay implements TurnRun.Work {
                                     session.models().current().info().name(),
                                     session.permissions().mode(),
                                     toolNames,
-                                    commandNames,
+                                    List.copyOf(commands.keySet()),
                                     details));
         }
     }
 
     private Ending answer(Prompt prompt) {
-        return switch (cancellation.interruptibly(() -> new PromptReader(engine, session, scope()).read(prompt))) {
+        PromptReader reader = new PromptReader(
+                scope(), commands, attachments(), session.mailbox()::tell, session.options().shellEscapes);
+        return switch (cancellation.interruptibly(() -> reader.read(prompt))) {
             case Command.Output(String text) -> answerLocally(text);
             case Command.Expansion expansion -> askModel(prompt, expansion);
         };
@@ -243,7 +256,7 @@ final class TurnPlay implements TurnRun.Work {
     }
 
     private void useModel(Model model) {
-        scope = Scopes.ofMainAgent(session, model, tools, inbox, cancellation);
+        scope = new Scopes(session).ofMainAgent(model, tools, inbox, cancellation);
     }
 
     private List<Tool> offeredTools() {

@@ -1,4 +1,4 @@
-/** One conversation's collaborators, and the life cycle of its turns. */
+/** Puts one conversation together, and takes its turns from start to end. Features live in packages of their own. */
 @NullMarked
 package dev.gyre.internal.engine;
 

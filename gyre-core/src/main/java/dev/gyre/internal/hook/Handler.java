@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gyre.error.GyreException;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
+import dev.gyre.internal.tool.ToolNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -64,9 +65,8 @@ record Handler(
         }
         if (matcher.matches("[\\w\\- ,|]+")) {
             Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-            names.addAll(List.of(matcher.split(" *[,|] *", -1)));
-            if (names.contains("Task")) {
-                names.add("Agent"); // the tool's earlier name
+            for (String name : matcher.split(" *[,|] *", -1)) {
+                names.add(ToolNames.current(name));
             }
             return names::contains;
         }

@@ -2,8 +2,8 @@ package dev.gyre.internal.loop;
 
 import dev.gyre.extension.Call;
 import dev.gyre.extension.Subagent;
+import dev.gyre.internal.permission.Verdict;
 import dev.gyre.message.Block;
-import dev.gyre.permission.Verdict;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
 import dev.gyre.tool.Tool;

@@ -3,7 +3,6 @@ package dev.gyre.internal.permission;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.permission.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -5,7 +5,6 @@ import dev.gyre.internal.settings.Settings;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
-import dev.gyre.permission.Verdict;
 import dev.gyre.tool.Access;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.InvalidPathException;

@@ -2,6 +2,7 @@ package dev.gyre.internal.permission;
 
 import dev.gyre.internal.settings.RuleText;
 import dev.gyre.internal.support.Names;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.permission.Behavior;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Path;
@@ -105,11 +106,7 @@ public final class Rule {
         }
         return (restricts() && name.contains("*"))
                 ? Wildcard.TEXT.matches(name, tool)
-                : currentName(name).equalsIgnoreCase(currentName(tool));
-    }
-
-    private static String currentName(String tool) {
-        return tool.equals("Task") ? "Agent" : tool;
+                : ToolNames.current(name).equalsIgnoreCase(ToolNames.current(tool));
     }
 
     /** Whether the tool's name and input alone could be enough for a match. */

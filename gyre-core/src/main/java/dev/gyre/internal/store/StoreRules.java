@@ -1,6 +1,8 @@
 package dev.gyre.internal.store;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.error.SessionBusyException;
+import dev.gyre.error.SessionNotFoundException;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
 
@@ -47,7 +49,7 @@ public final class StoreRules {
     }
 
     public static GyreException missing(String id) {
-        return new GyreException("No conversation found with session ID: " + id);
+        return new SessionNotFoundException("No conversation found with session ID: " + id);
     }
 
     public static GyreException taken(String id) {
@@ -55,7 +57,7 @@ public final class StoreRules {
     }
 
     public static GyreException held(String id) {
-        return new GyreException("Session " + id + " is open elsewhere. Close it there, or fork it.");
+        return new SessionBusyException("Session " + id + " is open elsewhere. Close it there, or fork it.");
     }
 
     public static GyreException released(String id) {

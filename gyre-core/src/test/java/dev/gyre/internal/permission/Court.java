@@ -8,7 +8,6 @@ import dev.gyre.internal.support.Json;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.Trust;
-import dev.gyre.permission.Verdict;
 import dev.gyre.tool.Access;
 import java.nio.file.Path;
 import java.util.List;

@@ -16,7 +16,6 @@ import dev.gyre.permission.PermissionUpdate;
 import dev.gyre.permission.PermissionUpdate.Change;
 import dev.gyre.permission.PermissionUpdate.Destination;
 import dev.gyre.permission.Trust;
-import dev.gyre.permission.Verdict;
 import dev.gyre.tool.Access;
 import java.io.IOException;
 import java.net.URI;

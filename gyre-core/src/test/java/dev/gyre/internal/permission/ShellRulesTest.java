@@ -9,7 +9,6 @@ import dev.gyre.internal.settings.Sandpit;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
 import dev.gyre.permission.Trust;
-import dev.gyre.permission.Verdict;
 import dev.gyre.tool.Access;
 import java.io.IOException;
 import java.nio.file.Path;

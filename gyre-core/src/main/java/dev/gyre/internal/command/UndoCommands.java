@@ -1,11 +1,10 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.command;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.extension.Command;
 import dev.gyre.internal.support.Names;
-import dev.gyre.internal.undo.Checkpoints;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileRewind;
 import dev.gyre.undo.Rewind;
@@ -15,14 +14,14 @@ import java.util.stream.IntStream;
 
 /** {@code /rewind} and {@code /diff}. */
 final class UndoCommands {
-    private final Session session;
+    private final CommandHost host;
 
-    private UndoCommands(Session session) {
-        this.session = session;
+    private UndoCommands(CommandHost host) {
+        this.host = host;
     }
 
-    static List<Command> of(Session session) {
-        UndoCommands commands = new UndoCommands(session);
+    static List<Command> of(CommandHost host) {
+        UndoCommands commands = new UndoCommands(host);
         return List.of(
                 BuiltInCommands.local(
                         "rewind",
@@ -39,7 +38,7 @@ final class UndoCommands {
     }
 
     private String rewind(String arguments) {
-        List<Checkpoint> checkpoints = undo().checkpoints().stream()
+        List<Checkpoint> checkpoints = host.checkpoints().checkpoints().stream()
                 .filter(checkpoint -> !checkpoint.undone())
                 .toList();
         if (checkpoints.isEmpty()) {
@@ -57,7 +56,10 @@ final class UndoCommands {
         Checkpoint target = checkpoints.get(number - 1);
         Rewind.Scope scope =
                 words.length == 1 ? Rewind.Scope.BOTH : Names.parse(Rewind.Scope.class, words[1], "thing to rewind");
-        FileRewind files = undo().rewind(new Rewind(target.messageId(), scope, false, false), session.journal());
+        FileRewind files = host.checkpoints()
+                .rewind(
+                        new Rewind(target.messageId(), scope, false, false),
+                        host.scope().journal());
         StringJoiner report = new StringJoiner("\n").add("Rewound to before: " + target.prompt());
         files.filesChanged().forEach(file -> report.add("Restored " + file));
         files.conflicts().forEach(kept -> report.add("Kept " + kept.path() + ": " + kept.reason()));
@@ -66,14 +68,10 @@ final class UndoCommands {
     }
 
     private String diff() {
-        String diff = undo().changes().stream()
+        String diff = host.checkpoints().changes().stream()
                 .filter(turn -> !turn.files().isEmpty())
                 .map(turn -> "# " + turn.checkpoint().prompt() + " (" + turn.summary() + ")\n" + turn.diff())
                 .collect(joining("\n"));
         return diff.isEmpty() ? "No file has been changed." : diff;
-    }
-
-    private Checkpoints undo() {
-        return session.extension(Checkpoints.class).orElseThrow();
     }
 }

@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.command;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
@@ -20,29 +20,38 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Readies a prompt's content: images are brought within the API's limits, and {@code @path} attaches a file. */
-final class Attachments {
+public final class Attachments {
     private static final Pattern MENTION = Pattern.compile("(?<!\\S)@(?:\"([^\"\\n]+)\"|(\\S+?)[.,;:!?)]*(?!\\S))");
     private static final int MAX_MENTIONS = 50;
 
-    private final Session session;
     private final Scope scope;
+    private final Consumer<String> notes;
+    private final boolean mentions;
 
-    Attachments(Session session, Scope scope) {
-        this.session = session;
+    /**
+     * Works for one turn.
+     *
+     * @param notes takes what the model is to be told with its next request
+     * @param mentions whether {@code @path} attaches a file
+     */
+    public Attachments(Scope scope, Consumer<String> notes, boolean mentions) {
         this.scope = scope;
+        this.notes = notes;
+        this.mentions = mentions;
     }
 
     /** Returns the content to store. Attached files reach the model as notes, so the prompt stays the user's own words. */
-    List<Block> addTo(Prompt prompt) {
+    public List<Block> addTo(Prompt prompt) {
         List<Block> content = new ArrayList<>(ValidHistory.sendable(prompt.content()));
         if (content.isEmpty()) {
             throw new GyreException("The prompt is empty.");
         }
         content.replaceAll(Attachments::checked);
-        if (prompt.origin() == Prompt.Origin.LOCAL && session.options().mentions) {
+        if (prompt.origin() == Prompt.Origin.LOCAL && mentions) {
             MENTION.matcher(prompt.text())
                     .results()
                     .map(mention -> mention.group(1) != null ? mention.group(1) : mention.group(2))
@@ -78,7 +87,7 @@ final class Attachments {
 
     private Optional<Path> existingFile(String name) {
         try {
-            return Optional.of(session.workspace().resolve(name)).filter(Files::isRegularFile);
+            return Optional.of(scope.toolbox().workspace().resolve(name)).filter(Files::isRegularFile);
         } catch (InvalidPathException notAFile) {
             return Optional.empty();
         }
@@ -88,11 +97,11 @@ final class Attachments {
     private List<Block> attach(Path file) {
         ToolOutput output = DirectCall.ifAllowed(scope, "Read", Json.object().put("file_path", file.toString()));
         if (output.isError()) {
-            session.events().emit(new Event.Warning("attachment", file + " was not attached. " + output.text()));
+            scope.outlet().emit(new Event.Warning("attachment", file + " was not attached. " + output.text()));
             return List.of();
         }
-        session.mailbox().tell("The user attached " + file + ":\n" + output.text());
-        session.journal().append(new Entry.FilesKnown(output.files()));
+        notes.accept("The user attached " + file + ":\n" + output.text());
+        scope.journal().append(new Entry.FilesKnown(output.files()));
         return output.content().stream()
                 .filter(block -> !(block instanceof Block.Text))
                 .toList();

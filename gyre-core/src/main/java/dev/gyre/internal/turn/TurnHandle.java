@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.turn;
 
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The caller's side of a turn. The engine does not refer to it, so one that the caller drops can be noticed. */
 final class TurnHandle implements Turn {
-    private final TurnRun run;
+    private final TurnThread run;
     private final AtomicBoolean iterated = new AtomicBoolean();
 
     /** Starts the cleaner's thread only when a turn is first iterated. */
@@ -21,7 +21,7 @@ final class TurnHandle implements Turn {
         static final Cleaner CLEANER = Cleaner.create();
     }
 
-    TurnHandle(TurnRun run) {
+    TurnHandle(TurnThread run) {
         this.run = run;
     }
 

@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.command;
 
 import static java.util.stream.Collectors.joining;
 
@@ -20,15 +20,15 @@ final class PermissionsCommand {
 
     private PermissionsCommand() {}
 
-    static Command of(Permissions permissions) {
+    static Command of(CommandHost host) {
         return BuiltInCommands.local(
                 "permissions",
                 "List the rules, or add some; " + SAVE + " keeps them for this project",
                 "[allow|ask|deny RULE...]",
                 false,
                 arguments -> arguments.isBlank()
-                        ? list(permissions)
-                        : add(permissions, new ArrayList<>(Rules.split(arguments))));
+                        ? list(host.scope().permissions())
+                        : add(host.scope().permissions(), new ArrayList<>(Rules.split(arguments))));
     }
 
     private static String list(Permissions permissions) {

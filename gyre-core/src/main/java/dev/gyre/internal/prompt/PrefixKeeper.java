@@ -1,9 +1,10 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.prompt;
 
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.journal.TurnState;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.AnswerTool;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.RecordTool;
 import dev.gyre.tool.Tool;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  *
  * <p>The system prompt is what was authored, followed by one part that was gathered when the conversation began.
  */
-final class PrefixKeeper {
+public final class PrefixKeeper {
     private final Journal journal;
     private final Supplier<List<String>> authored;
     private final boolean authoredByCaller;
@@ -29,7 +30,7 @@ final class PrefixKeeper {
     private boolean reconciled;
 
     /** If the caller has authored nothing, a resumed conversation keeps what it has. */
-    PrefixKeeper(
+    public PrefixKeeper(
             Journal journal, Supplier<List<String>> authored, boolean authoredByCaller, Supplier<String> gathered) {
         this.journal = journal;
         this.authored = authored;
@@ -38,7 +39,7 @@ final class PrefixKeeper {
     }
 
     /** Makes the stored prefix offer these tools. */
-    void update(Collection<Tool> tools, boolean modelDefersTools) {
+    public void update(Collection<Tool> tools, boolean modelDefersTools) {
         Entry.Prefix stored = journal.conversation().prefix();
         if (stored == null) {
             journal.append(new Entry.Prefix(

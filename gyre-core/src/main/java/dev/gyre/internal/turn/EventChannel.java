@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.turn;
 
 import dev.gyre.event.Event;
 import java.util.ArrayDeque;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Carries one turn's events to its reader. It is bounded, so a slow reader slows the turn. A cancelled turn is no longer
  * held up, as all that it still sends is one result for each open call.
  */
-final class EventChannel {
+public final class EventChannel {
     private static final int CAPACITY = 1024;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -26,7 +26,7 @@ final class EventChannel {
     private boolean released;
     private boolean discarding;
 
-    void put(Event event) {
+    public void put(Event event) {
         lock.lock();
         try {
             while (waiting.size() >= CAPACITY && !released) {
@@ -42,7 +42,7 @@ final class EventChannel {
     }
 
     /** Waits until the reader, if it iterates, has taken all events and asks for another. */
-    void awaitReader() {
+    public void awaitReader() {
         lock.lock();
         try {
             while (inStep && !released && !(readerWaits && waiting.isEmpty())) {

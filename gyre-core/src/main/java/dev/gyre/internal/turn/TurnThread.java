@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.turn;
 
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
@@ -9,10 +9,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One turn's thread and its end. The engine holds this, and the caller a {@link TurnHandle}. Thread-safe. */
-public final class TurnRun {
+/** The thread of one turn, and its result. The engine holds this, and the caller holds a {@link TurnHandle}. Thread-safe. */
+public final class TurnThread {
     /** The work of a turn. It reports every failure in its result. */
-    interface Work {
+    public interface Work {
         Cancellation cancellation();
 
         Result play(EventChannel channel, @Nullable Class<? extends Record> answerType);
@@ -28,7 +28,7 @@ public final class TurnRun {
     private final AtomicBoolean started = new AtomicBoolean();
     private volatile Thread owner = Thread.currentThread();
 
-    TurnRun(Work work) {
+    public TurnThread(Work work) {
         this.work = work;
         this.cancellation = work.cancellation();
         cancellation.onCancel(channel::release);

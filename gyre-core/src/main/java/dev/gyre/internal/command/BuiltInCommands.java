@@ -1,19 +1,18 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.command;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.extension.Command;
-import dev.gyre.internal.compaction.ContextCommands;
-import dev.gyre.internal.loop.OpenCalls;
 import dev.gyre.internal.support.Texts;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** The slash commands that the engine itself answers. */
-final class BuiltInCommands {
+/** The slash commands that come with Gyre. */
+public final class BuiltInCommands {
     private static final String INIT_PROMPT = """
             Look through this project and write a CLAUDE.md at its root for coding agents that will work here. Give the \
             commands to build, test and lint it, how the code is laid out, and the conventions that the code does not make \
@@ -21,21 +20,20 @@ final class BuiltInCommands {
 
     private BuiltInCommands() {}
 
-    /** Returns all commands by name. A built-in one cannot be replaced. */
-    static Map<String, Command> with(Engine engine, Session session) {
+    /** Returns the built-in commands and the others, by name. A built-in one cannot be replaced. */
+    public static Map<String, Command> with(List<Command> others, CommandHost host) {
         Map<String, Command> commands = new TreeMap<>();
         Consumer<Command> add = command -> commands.put(command.name(), command);
-        session.extensions().commands().forEach(add);
+        others.forEach(add);
         add.accept(local("help", "List the commands", "", true, arguments -> help(commands.values())));
         add.accept(local("clear", "Start a new conversation; this one stays stored", "", true, arguments -> {
-            session.turn().clearAfterwards();
+            host.clear();
             return "The conversation is cleared.";
         }));
-        add.accept(local("model", "Show or change the model", "[name]", false, name -> model(session, name)));
-        ContextCommands.of(() -> session.turn().scope().compactor(), () -> OpenCalls.abandon(session.journal()))
-                .forEach(add);
-        UndoCommands.of(session).forEach(add);
-        add.accept(PermissionsCommand.of(session.permissions()));
+        add.accept(local("model", "Show or change the model", "[name]", false, name -> model(host, name)));
+        ContextCommands.of(host).forEach(add);
+        UndoCommands.of(host).forEach(add);
+        add.accept(PermissionsCommand.of(host));
         add.accept(new Command(
                 "init",
                 "Write a CLAUDE.md for this project",
@@ -45,6 +43,7 @@ final class BuiltInCommands {
         return commands;
     }
 
+    /** Returns a command that answers with text, and needs no reply from the model. */
     static Command local(
             String name, String description, String hint, boolean remoteSafe, UnaryOperator<String> answer) {
         return new Command(
@@ -60,10 +59,10 @@ final class BuiltInCommands {
                 .collect(joining("\n"));
     }
 
-    private static String model(Session session, String name) {
+    private static String model(CommandHost host, String name) {
         if (!name.isEmpty()) {
-            session.models().choose(name);
+            host.chooseModel(name);
         }
-        return "The model is " + session.models().current().info().name() + ".";
+        return "The model is " + host.model() + ".";
     }
 }

@@ -1,5 +1,7 @@
-package dev.gyre.permission;
+package dev.gyre.internal.permission;
 
+import dev.gyre.permission.Behavior;
+import dev.gyre.permission.PermissionUpdate;
 import java.util.List;
 
 /**

@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.tool;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tool through which the model gives a typed answer. A wrong value is an error result that says what to mend. */
-final class AnswerTool implements Tool {
+public final class AnswerTool implements Tool {
     private static final String DESCRIPTION = "Gives your final answer. Call this once, when all other work is done.";
     private static final int MAX_PROBLEMS_SHOWN = 10;
 
@@ -36,12 +36,12 @@ final class AnswerTool implements Tool {
         this.check = check;
     }
 
-    static AnswerTool of(Class<? extends Record> type) {
+    public static AnswerTool of(Class<? extends Record> type) {
         Tool binder = Tool.of(TurnState.ANSWER, DESCRIPTION, type, value -> value);
         return new AnswerTool(binder.spec().inputSchema(), binder::prepare);
     }
 
-    static AnswerTool of(ObjectNode schema) {
+    public static AnswerTool of(ObjectNode schema) {
         Validator validator = new Validator(schema);
         return new AnswerTool(schema, (input, context) -> validator.check(input));
     }

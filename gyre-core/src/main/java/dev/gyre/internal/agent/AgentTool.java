@@ -1,13 +1,13 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.agent;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.agent.AgentDefinition;
-import dev.gyre.internal.agent.AgentDefinitions;
 import dev.gyre.internal.loop.Scope;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.internal.tool.Input;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
@@ -19,7 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The tool that starts a subagent. */
 final class AgentTool implements Tool {
-    static final String NAME = "Agent";
     /** Subagents may start subagents, but those may not. */
     static final int MAX_DEPTH = 2;
 
@@ -28,15 +27,14 @@ final class AgentTool implements Tool {
             "subagent_type":{"type":"string"},"model":{"enum":["sonnet","opus","haiku","fable"]},"run_in_background":{"type":"boolean"}},\
             "required":["description","prompt"]}""");
 
-    private final Session session;
     private final Subagents subagents;
     private final Supplier<Scope> parent;
     private final int depth;
     private final ToolSpec spec;
 
     /** Takes the agent that has this tool, and the depth of the subagents that it starts. */
-    AgentTool(Session session, Subagents subagents, Supplier<Scope> parent, int depth) {
-        this.session = session;
+    AgentTool(Subagents subagents, Supplier<Scope> parent, int depth) {
+
         this.subagents = subagents;
         this.parent = parent;
         this.depth = depth;
@@ -44,7 +42,7 @@ final class AgentTool implements Tool {
                 .map(agent -> "\n- " + agent.name() + ": " + Texts.head(agent.description(), 1000))
                 .collect(joining());
         this.spec = new ToolSpec(
-                NAME,
+                ToolNames.AGENT,
                 "Hands a task to a subagent and returns its report. It sees only your prompt, so brief it fully."
                         + " Use it to keep bulky work out of your context; several calls run in parallel. Types:"
                         + types,
@@ -80,11 +78,8 @@ final class AgentTool implements Tool {
         String description = input.optionalText("description").orElse(definition.name());
         boolean inBackground = depth == 1 && input.flag("run_in_background", definition.background());
         return new Action(new Access.Delegation(definition.name(), true), () -> {
-            SubagentRun run = new SubagentRun(
-                    session,
-                    parent.get(),
-                    definition,
-                    new SubagentRun.Task(context.callId(), description, prompt, depth));
+            SubagentRun run = subagents.newRun(
+                    parent.get(), definition, new SubagentRun.Task(context.callId(), description, prompt, depth));
             return inBackground ? subagents.startInBackground(run) : run.runInForeground();
         });
     }

@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.agent;
 
 import dev.gyre.cost.Charge;
 import dev.gyre.event.Event;
@@ -22,12 +22,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Ties a subagent to its session: its events go to its parent, its calls through the extensions, its cost on the bill. */
-record SubagentLink(Session session, Outlet parent, String callId) implements Outlet, Extension {
+/** Ties a subagent to its conversation: its events go to its parent, its calls through the extensions, its cost on the bill. */
+record SubagentLink(SubagentHost host, Outlet parent, String callId) implements Outlet, Extension {
     @Override
     public void emit(Event event) {
         if (event instanceof Event.Denied(Denial denial)) {
-            session.journal().append(new Entry.SubagentDenied(denial));
+            host.journal().append(new Entry.SubagentDenied(denial));
         }
         if (!(event instanceof Event.Status)) {
             parent.emit(new Event.FromSubagent(callId, event));
@@ -47,7 +47,7 @@ record SubagentLink(Session session, Outlet parent, String callId) implements Ou
     @Override
     public Reply aroundRequest(ModelInfo model, ModelRequest request, Attempt attempt) throws ModelException {
         try {
-            Reply reply = session.extensions().aroundRequest(model, request, attempt);
+            Reply reply = host.extensions().aroundRequest(model, request, attempt);
             bill(reply.charges());
             return reply;
         } catch (ModelException failure) {
@@ -58,32 +58,32 @@ record SubagentLink(Session session, Outlet parent, String callId) implements Ou
 
     @Override
     public boolean watches(Block.ToolCall call) {
-        return session.extensions().watches(call);
+        return host.extensions().watches(call);
     }
 
     @Override
     public Advice beforeCall(Call call) {
-        return session.extensions().beforeCall(call);
+        return host.extensions().beforeCall(call);
     }
 
     @Override
     public Optional<Decision> answer(PermissionRequest request) {
-        return session.extensions().answer(request);
+        return host.extensions().answer(request);
     }
 
     @Override
     public ToolOutput aroundCall(Call call, Supplier<ToolOutput> work) {
-        return session.extensions().aroundCall(call, work);
+        return host.extensions().aroundCall(call, work);
     }
 
     @Override
     public Optional<String> beforeStop(String answer, boolean again, @Nullable Subagent agent) {
-        return session.extensions().beforeStop(answer, again, agent);
+        return host.extensions().beforeStop(answer, again, agent);
     }
 
     private void bill(List<Charge> charges) {
         if (!charges.isEmpty()) {
-            session.journal().append(new Entry.Billed("subagents", charges));
+            host.journal().append(new Entry.Billed("subagents", charges));
         }
     }
 }

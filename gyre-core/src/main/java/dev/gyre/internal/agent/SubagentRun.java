@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.agent;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,20 +8,20 @@ import dev.gyre.extension.Subagent;
 import dev.gyre.internal.journal.Ending;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
-import dev.gyre.internal.loop.Inbox;
 import dev.gyre.internal.loop.Loop;
 import dev.gyre.internal.loop.Scope;
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.support.Cancellation;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.internal.tool.ToolNames;
+import dev.gyre.internal.tool.plan.PlanTools;
 import dev.gyre.message.Message;
-import dev.gyre.model.Model;
 import dev.gyre.session.InMemorySessionStore;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolOutput;
+import dev.gyre.workspace.Workspace;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * and what it is refused go to the session's journal as they happen.
  */
 final class SubagentRun {
-    private final Session session;
+    private final Subagents subagents;
+    private final SubagentHost host;
     private final Scope parent;
     private final AgentDefinition definition;
     private final Task task;
@@ -44,8 +45,9 @@ final class SubagentRun {
     /** What the subagent is asked, by which call, and how far below the main agent it is. */
     record Task(String callId, String description, String prompt, int depth) {}
 
-    SubagentRun(Session session, Scope parent, AgentDefinition definition, Task task) {
-        this.session = session;
+    SubagentRun(Subagents subagents, SubagentHost host, Scope parent, AgentDefinition definition, Task task) {
+        this.subagents = subagents;
+        this.host = host;
         this.parent = parent;
         this.definition = definition;
         this.task = task;
@@ -54,7 +56,7 @@ final class SubagentRun {
 
     /** Only the main agent talks to the user, and a subagent that may delegate gets an Agent tool of its own. */
     static boolean mayHave(String tool) {
-        return !BuiltInTools.INTERACTIVE.contains(tool) && !tool.equals(AgentTool.NAME);
+        return !PlanTools.INTERACTIVE.contains(tool) && !tool.equals(ToolNames.AGENT);
     }
 
     String id() {
@@ -75,7 +77,7 @@ final class SubagentRun {
     }
 
     void startInBackground(Consumer<ToolOutput> onReport) {
-        Cancellation.Registration share = session.models().budget().share();
+        Cancellation.Registration share = host.budget().share();
         Thread.ofVirtual().name("gyre-subagent").start(() -> {
             ToolOutput output = ToolOutput.error("The subagent failed.");
             try (share;
@@ -109,11 +111,11 @@ final class SubagentRun {
     }
 
     private ToolOutput play() {
-        try (Journal journal = new Journal(
-                new InMemorySessionStore(), session.journal().sessionId(), session.workspace(), Journal.Sync.NEVER)) {
+        Workspace workspace = parent.toolbox().workspace();
+        try (Journal journal =
+                new Journal(new InMemorySessionStore(), host.journal().sessionId(), workspace, Journal.Sync.NEVER)) {
             Scope opened = open(journal);
-            journal.append(
-                    new Entry.TurnStarted(id(), session.workspace().clock().instant(), null));
+            journal.append(new Entry.TurnStarted(id(), workspace.clock().instant(), null));
             journal.append(new Entry.Appended(Message.user(task.prompt())));
             Ending ending = new Loop(opened, null).run();
             String prose = journal.conversation().turn().prose();
@@ -127,43 +129,16 @@ final class SubagentRun {
 
     private Scope open(Journal journal) {
         Permissions permissions = parent.permissions().forSubagent(definition.permissionMode(), definition.deny());
-        Model model = definition.model() == null
-                ? parent.requester().current()
-                : session.models().named(definition.model());
-        Tool delegation = new AgentTool(session, session.subagents(), () -> requireNonNull(scope), task.depth() + 1);
-        AgentTools tools = new AgentTools(session, () -> toolsUnder(permissions, delegation));
-        PrefixKeeper prefix =
-                new PrefixKeeper(journal, () -> List.of(definition.prompt()), true, session.prompts()::projectContext);
-        Inbox inbox = new Inbox() {
-            @Override
-            public void deliver() {
-                prefix.update(tools.refresh(), model.info().defersTools());
-            }
-
-            @Override
-            public boolean awaitInput() {
-                return false;
-            }
-
-            @Override
-            public Optional<String> stopReason() {
-                return parent.inbox().stopReason();
-            }
-        };
-        SubagentLink link = new SubagentLink(session, parent.outlet(), task.callId());
+        Tool delegation = new AgentTool(subagents, () -> requireNonNull(scope), task.depth() + 1);
+        SubagentLink link = new SubagentLink(host, parent.outlet(), task.callId());
         journal.reportTo(link::emit);
-        scope = Scopes.of(
-                session,
-                new Scopes.Agent(journal, permissions, link, link, definition.maxTurns(), name),
-                model,
-                tools,
-                inbox,
-                cancellation);
+        Agent agent = new Agent(journal, permissions, link, link, cancellation, definition.maxTurns(), name);
+        scope = host.openScope(agent, definition, parent, () -> toolsUnder(permissions, delegation));
         return scope;
     }
 
     private List<Tool> toolsUnder(Permissions permissions, Tool delegation) {
-        List<Tool> tools = ToolChoice.available(session);
+        List<Tool> tools = host.availableTools();
         if (parent.agent() != null) {
             tools.removeIf(tool -> !parent.toolbox().offers(tool.spec().name())); // delegating gains a subagent nothing
         }

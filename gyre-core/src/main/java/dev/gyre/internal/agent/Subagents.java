@@ -1,4 +1,4 @@
-package dev.gyre.internal.engine;
+package dev.gyre.internal.agent;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,8 +7,9 @@ import dev.gyre.error.GyreException;
 import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
-import dev.gyre.internal.agent.AgentDefinitions;
+import dev.gyre.internal.loop.Scope;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.ToolNames;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
@@ -22,33 +23,45 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Offers the Agent tool, and looks after the subagents that run in the background. None outlives its turn. */
-final class Subagents implements Extension {
+public final class Subagents implements Extension {
     /** The tools that the main agent has in coordinator mode. */
-    static final Set<String> DELEGATION_TOOLS = Set.of(AgentTool.NAME, "TaskStop");
+    public static final Set<String> DELEGATION_TOOLS = Set.of(ToolNames.AGENT, "TaskStop");
 
     private static final int MAX_IN_BACKGROUND = 32;
 
-    private final Session session;
+    /**
+     * What the caller has asked for.
+     *
+     * @param agents replace the definitions of the same names
+     * @param mainAgent names the definition that the main agent runs as
+     * @param coordinator whether the main agent only delegates
+     */
+    public record Options(
+            List<AgentDefinition> agents, @Nullable String mainAgent, boolean coordinator) {}
+
+    private final ExtensionContext context;
+    private final SubagentHost host;
+    private final Options options;
     private final Map<String, AgentDefinition> definitions;
     private final List<Tool> tools;
     private final Map<String, SubagentRun> background = new ConcurrentHashMap<>();
     /** Has a permit for each report that the model has not been given. */
     private final Semaphore reports = new Semaphore(0);
 
-    Subagents(Session session, ExtensionContext context) {
-        this.session = session;
+    public Subagents(ExtensionContext context, SubagentHost host, Options options) {
+        this.context = context;
+        this.host = host;
+        this.options = options;
         this.definitions = AgentDefinitions.load(context);
-        session.options().agents.forEach(agent -> definitions.put(agent.name(), agent));
-        this.tools = List.of(new AgentTool(session, this, () -> session.turn().scope(), 1));
-        if (session.options().modelName == null && session.options().model == null) {
-            mainAgent().map(AgentDefinition::model).ifPresent(session.models()::choose);
-        }
+        options.agents().forEach(agent -> definitions.put(agent.name(), agent));
+        this.tools = List.of(new AgentTool(this, host::mainScope, 1));
     }
 
-    Collection<AgentDefinition> definitions() {
+    public Collection<AgentDefinition> definitions() {
         return definitions.values();
     }
 
@@ -62,8 +75,8 @@ final class Subagents implements Extension {
     }
 
     /** Returns the definition that the main agent runs as, if the caller has named one. */
-    Optional<AgentDefinition> mainAgent() {
-        return Optional.ofNullable(session.options().mainAgent).map(this::definition);
+    public Optional<AgentDefinition> mainAgent() {
+        return Optional.ofNullable(options.mainAgent()).map(this::definition);
     }
 
     @Override
@@ -73,10 +86,10 @@ final class Subagents implements Extension {
 
     @Override
     public Optional<String> instructions() {
-        if (!session.options().coordinator) {
+        if (!options.coordinator()) {
             return Optional.empty();
         }
-        String workerTools = ToolChoice.available(session).stream()
+        String workerTools = host.availableTools().stream()
                 .map(tool -> tool.spec().name())
                 .filter(SubagentRun::mayHave)
                 .collect(joining(", "));
@@ -107,8 +120,12 @@ final class Subagents implements Extension {
         reports.drainPermits();
     }
 
-    boolean anyInBackground() {
+    public boolean anyInBackground() {
         return !background.isEmpty();
+    }
+
+    SubagentRun newRun(Scope parent, AgentDefinition definition, SubagentRun.Task task) {
+        return new SubagentRun(this, host, parent, definition, task);
     }
 
     ToolOutput startInBackground(SubagentRun run) {
@@ -118,7 +135,7 @@ final class Subagents implements Extension {
         }
         background.put(run.id(), run);
         run.startInBackground(report -> {
-            session.mailbox().tell("Subagent " + run.id() + " has ended. Its report:\n" + report.text());
+            context.tell("Subagent " + run.id() + " has ended. Its report:\n" + report.text());
             reports.release();
             background.remove(run.id());
         });
@@ -126,7 +143,7 @@ final class Subagents implements Extension {
                 "Subagent " + run.id() + " has started. You will get its report; to wait for it, end your reply.");
     }
 
-    boolean stop(String id) {
+    public boolean stop(String id) {
         SubagentRun run = background.get(id);
         if (run != null) {
             run.stop();
@@ -135,12 +152,12 @@ final class Subagents implements Extension {
     }
 
     /** Marks the reports so far as given to the model. Call it before the notes are stored. */
-    void reportsDelivered() {
+    public void reportsDelivered() {
         reports.drainPermits();
     }
 
     /** Returns whether there is a new report, waiting for one while any subagent runs. */
-    boolean awaitReport(BooleanSupplier otherInput) throws InterruptedException {
+    public boolean awaitReport(BooleanSupplier otherInput) throws InterruptedException {
         while (!background.isEmpty() && !otherInput.getAsBoolean()) {
             if (reports.tryAcquire(100, TimeUnit.MILLISECONDS)) {
                 return true;

@@ -1,60 +1,59 @@
-package dev.gyre.internal.compaction;
+package dev.gyre.internal.command;
 
 import dev.gyre.compaction.ContextUsage;
 import dev.gyre.cost.Bill;
 import dev.gyre.cost.Charge;
 import dev.gyre.cost.Usage;
 import dev.gyre.extension.Command;
+import dev.gyre.internal.compaction.Compactor;
 import dev.gyre.internal.journal.Conversation;
+import dev.gyre.internal.loop.OpenCalls;
+import dev.gyre.internal.loop.Scope;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** The slash commands about context and cost. */
-public final class ContextCommands {
+final class ContextCommands {
     private ContextCommands() {}
 
-    /**
-     * Returns the commands.
-     *
-     * @param running gives the compactor of the turn in which a command runs
-     * @param closeOpenCalls gives results to the calls that a crash left open, before the history is rewritten
-     */
-    public static List<Command> of(Supplier<Compactor> running, Runnable closeOpenCalls) {
+    static List<Command> of(CommandHost host) {
         return List.of(
-                command("compact", "Replace the older steps by a summary", "[focus]", focus -> {
-                    closeOpenCalls.run();
-                    return rewrite(running.get(), compactor -> compactor.summarise(focus), "summarise");
-                }),
-                command("force-snip", "Drop the older half of the steps, with no model call", "", arguments -> {
-                    closeOpenCalls.run();
-                    return rewrite(running.get(), Compactor::snip, "drop");
-                }),
-                command(
+                BuiltInCommands.local(
+                        "compact",
+                        "Replace the older steps by a summary",
+                        "[focus]",
+                        true,
+                        focus -> rewrite(host.scope(), compactor -> compactor.summarise(focus), "summarise")),
+                BuiltInCommands.local(
+                        "force-snip",
+                        "Drop the older half of the steps, with no model call",
+                        "",
+                        true,
+                        arguments -> rewrite(host.scope(), Compactor::snip, "drop")),
+                BuiltInCommands.local(
                         "context",
                         "Show what fills the model's window",
                         "",
-                        arguments -> describe(running.get().usage())),
-                command(
+                        true,
+                        arguments -> describe(host.scope().compactor().usage())),
+                BuiltInCommands.local(
                         "cost",
                         "Show what the conversation has cost",
                         "",
-                        arguments -> cost(running.get().conversation())));
+                        true,
+                        arguments -> cost(host.scope().journal().conversation())));
     }
 
-    private static Command command(String name, String description, String hint, UnaryOperator<String> answer) {
-        return new Command(name, description, hint, true, arguments -> new Command.Output(answer.apply(arguments)));
-    }
-
-    private static String rewrite(Compactor compactor, Predicate<Compactor> action, String verb) {
-        long before = compactor.conversation().tokens();
-        return action.test(compactor)
+    /** The calls that a crash left open get their results first, since a rewrite must not part a call from its result. */
+    private static String rewrite(Scope scope, Predicate<Compactor> action, String verb) {
+        OpenCalls.abandon(scope.journal());
+        long before = scope.journal().conversation().tokens();
+        return action.test(scope.compactor())
                 ? format(
                         "The context went from %,d to about %,d tokens.",
-                        before, compactor.conversation().tokens())
+                        before, scope.journal().conversation().tokens())
                 : "There is nothing to " + verb + ".";
     }
 
