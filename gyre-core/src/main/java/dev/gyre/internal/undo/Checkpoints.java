@@ -151,6 +151,11 @@ public final class Checkpoints implements Extension {
     }
 
     @Override
+    public void turnEnding() {
+        commands.turnEnding();
+    }
+
+    @Override
     public void observe(Event event) {
         if (event instanceof Result) {
             turnOver.countDown();
@@ -170,6 +175,7 @@ public final class Checkpoints implements Extension {
                 Thread.currentThread().interrupt();
             }
         }
+        commands.turnEnded();
     }
 
     private ToolOutput aroundWrite(Path named, Supplier<ToolOutput> work) {

@@ -19,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,12 +29,18 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>So that a crash in mid-command loses nothing, the tree is journalled before the command starts: as its difference
  * from the last tree that was, or as a stored snapshot if that is long. One lock orders all scans and their facts.
+ *
+ * <p>In a large project, {@link Notifications} tell the scans of a turn where to look. One full scan at the turn's end
+ * finds what they cannot report.
  */
 final class CommandWatch {
     static final String BASELINE_FACT = "files_baseline";
 
     private static final int MAX_INLINE_DIFFERENCES = 32;
     private static final int MAX_NODES_KEPT_IDLE = 500;
+
+    /** Below this many files, a full scan takes about as long as asking what has changed. */
+    private static final int WORTH_WATCHING = 300;
 
     private final ExtensionContext context;
     private final ProjectFiles files;
@@ -42,6 +49,11 @@ final class CommandWatch {
     private @Nullable Node tree;
     private @Nullable Node journalled;
     private @Nullable String givenUp;
+    private @Nullable Notifications notifications;
+
+    /** When the first command began whose changes only notifications have vouched for. */
+    private @Nullable Instant unconfirmedSince;
+
     private Instant since = Instant.EPOCH;
     private String baselineId = "";
 
@@ -61,6 +73,9 @@ final class CommandWatch {
             }
         } finally {
             lock.unlock();
+        }
+        if (cancelled.getAsBoolean()) {
+            turnEnded(); // which could not get the lock when the turn did end
         }
     }
 
@@ -111,11 +126,38 @@ final class CommandWatch {
         }
     }
 
-    /** Lets go of a large tree, as an idle conversation should be small. The stored snapshot brings it back. */
+    /** Journals what the commands of this turn changed with no notification. */
+    void turnEnding() {
+        if (!lock.tryLock()) {
+            return; // the scan ahead of need is still running, so no command has
+        }
+        try {
+            Instant start = unconfirmedSince;
+            unconfirmedSince = null;
+            if (start != null && running.get() == 0) {
+                Node notified = scan(() -> false);
+                Node whole = notified == null ? null : scan(() -> false, known -> Suspects.all());
+                List<Change> missed = notified == null || whole == null
+                        ? List.of()
+                        : notified.changes(whole).stream()
+                                .filter(Change::isCovered)
+                                .toList();
+                if (!missed.isEmpty()) {
+                    context.record(
+                            Step.FACT, new Step(Ids.next(), Step.Source.COMMAND, start, Instant.now(), missed).write());
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Lets go of the notifications and of a large tree, as an idle conversation should be small. The stored snapshot brings it back. */
     void turnEnded() {
         if (lock.tryLock()) { // a scan ahead of need must not hold up the turn's result
             try {
                 namedThisTurn.clear();
+                stopWatching();
                 if (running.get() == 0 && tree != null && tree.size > MAX_NODES_KEPT_IDLE) {
                     tree = null;
                     journalled = null;
@@ -126,25 +168,45 @@ final class CommandWatch {
         }
     }
 
-    /** Returns null if the scan was cancelled or the project cannot be covered. */
     private @Nullable Node scan(BooleanSupplier cancelled) {
+        return scan(cancelled, this::suspectsIn);
+    }
+
+    private Suspects suspectsIn(Node known) {
+        if (notifications == null && known.size > WORTH_WATCHING) {
+            notifications = Notifications.open(files.root());
+        }
+        return notifications == null ? Suspects.all() : notifications.since(known);
+    }
+
+    /** Returns null if the scan was cancelled or the project cannot be covered. */
+    private @Nullable Node scan(BooleanSupplier cancelled, Function<Node, Suspects> suspects) {
         boolean first = tree == null;
         since = Instant.now();
         try {
 
             Node known = tree == null ? lastSnapshot() : tree;
-            Node next = new Scan(files, cancelled, true).run(known, first);
+            Node next = new Scan(files, cancelled, true).run(known, suspects.apply(known), first);
             if (first && next.size > MAX_INLINE_DIFFERENCES && !next.equals(known)) {
                 saveSnapshot(next);
             }
             tree = next;
             return next;
         } catch (CancellationException e) {
+            stopWatching(); // as what they reported has not been looked at
             return null;
         } catch (GyreException e) {
             givenUp = Texts.describe(e);
+            stopWatching();
             tree = null;
             return null;
+        }
+    }
+
+    private void stopWatching() {
+        if (notifications != null) {
+            notifications.close();
+            notifications = null;
         }
     }
 
@@ -170,6 +232,9 @@ final class CommandWatch {
         Node before = tree;
         Instant start = since;
         Node after = before == null ? null : scan(() -> false);
+        if (notifications != null && unconfirmedSince == null) {
+            unconfirmedSince = start;
+        }
         List<Change> changes = new ArrayList<>(notCovered);
         if (before != null && after != null) {
             changes.addAll(before.changes(after));

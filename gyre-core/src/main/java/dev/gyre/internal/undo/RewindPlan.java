@@ -36,7 +36,7 @@ final class RewindPlan {
     RewindPlan(ProjectFiles files, SessionStore store, String sessionId, String messageId, boolean force) {
         this.files = files;
         ChangeLog log = ChangeLog.of(store, sessionId);
-        log.since(messageId, () -> new Scan(files, () -> false, false).run(Node.ABSENT, true))
+        log.since(messageId, () -> new Scan(files, () -> false, false).run(Node.ABSENT, Suspects.all(), true))
                 .forEach(this::addOwn);
         addForeign(store, sessionId, log.steps().stream().map(Step::id).collect(Collectors.toSet()));
         histories.forEach((name, history) -> decide(name, history, force));

@@ -1,5 +1,7 @@
 package dev.gyre.internal.undo;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.file.IgnoreRules;
 import dev.gyre.internal.file.RealPaths;
@@ -23,7 +25,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at the whole project. It first walks, and copies only if the walk stayed within the limits, so a huge folder
+ * One look at the project. It first walks, and copies only if the walk stayed within the limits, so a huge folder
  * costs a short walk and no space. A folder whose stamp is as before is not listed again, nor such a file read again.
  */
 final class Scan {
@@ -66,17 +68,18 @@ final class Scan {
     /**
      * Returns the tree, which is {@code known} itself if nothing has changed.
      *
+     * @param suspects where {@code known} may be out of date
      * @param stale whether {@code known} was made under other rules, or so long ago that its copies may have expired
      * @throws GyreException if the project is over a limit, or the store fails
      * @throws CancellationException if it is cancelled
      */
-    Node run(Node known, boolean stale) {
+    Node run(Node known, Suspects suspects, boolean stale) {
         Path root = files.root();
         if (stale && RealPaths.of(files.workspace().home()).startsWith(root)) {
             throw new GyreException("The project is the home folder, or holds it.");
         }
         distrust = stale;
-        Node tree = Workers.run(known.size, () -> visit(null, root, known, stale, false));
+        Node tree = Workers.run(suspects.countIn(known), () -> visit(null, root, known, suspects, stale, false));
         long maxBytes = unread.isEmpty()
                 ? Long.MAX_VALUE
                 : files.settings().maxProjectBytes(files.copies().isOnLocalDisk());
@@ -97,7 +100,8 @@ final class Scan {
     }
 
     /** {@code judge} says whether the ignore rules have to be asked, or the verdict in {@code known} still stands. */
-    private Node visit(@Nullable Folder parent, Path path, Node known, boolean rulesChanged, boolean judge) {
+    private Node visit(
+            @Nullable Folder parent, Path path, Node known, Suspects suspects, boolean rulesChanged, boolean judge) {
 
         try {
             Stat stat = Stat.of(path);
@@ -116,7 +120,8 @@ final class Scan {
             }
             boolean same = stamp != Stat.UNSETTLED && stamp == known.stamp && !isClosed(known.version);
             if (stat.isFolder()) {
-                return visitFolder(parent, path, stat, known, same && known.version.isKnown(), rulesChanged);
+                return visitFolder(
+                        new Folder(parent, path), stat, known, suspects, same && known.version.isKnown(), rulesChanged);
             }
             bytes.add(stat.size() > maxFileBytes ? 0 : stat.size());
             if (same && (!distrust || isStillGood(path, known.version))) {
@@ -131,27 +136,35 @@ final class Scan {
     }
 
     private Node visitFolder(
-            @Nullable Folder parent, Path path, Stat stat, Node known, boolean sameNames, boolean outerRulesChanged)
+            Folder folder, Stat stat, Node known, Suspects suspects, boolean sameNames, boolean outerRulesChanged)
             throws IOException {
+        Path path = folder.path;
         checkTime();
         Map<String, Node> children = sameNames ? known.children : list(path, known);
-        if (listed.addAndGet(children.size()) > maxFiles) {
-            throw new GyreException("The project has over " + maxFiles + " files (checkpoints.maxFiles).");
-        }
+        count(children.size());
         boolean rulesChanged = outerRulesChanged || rulesChanged(path, known, children);
-        Folder folder = new Folder(parent, path);
-        List<Map.Entry<String, Node>> before = new ArrayList<>(children.entrySet());
+        List<Map.Entry<String, Node>> before = new ArrayList<>();
+        int passedOver = 0;
+        for (Map.Entry<String, Node> child : children.entrySet()) {
+            Node last = child.getValue();
+            boolean due = rulesChanged || last.equals(Node.ABSENT) || suspects.at(child.getKey()) != null;
+            if (due && !last.version.equals(UNNAMEABLE)) {
+                before.add(child);
+            } else {
+                passedOver += last.size - 1;
+            }
+        }
+        count(passedOver);
         List<Node> after = Workers.map(
                 before,
                 known.size > Workers.WORTH_SHARING,
-                child -> child.getValue().version.equals(UNNAMEABLE)
-                        ? child.getValue()
-                        : visit(
-                                folder,
-                                path.resolve(child.getKey()),
-                                child.getValue(),
-                                rulesChanged,
-                                rulesChanged || !sameNames));
+                child -> visit(
+                        folder,
+                        path.resolve(child.getKey()),
+                        child.getValue(),
+                        requireNonNullElseGet(suspects.at(child.getKey()), Suspects::all),
+                        rulesChanged,
+                        rulesChanged || !sameNames));
         Map<String, Node> changed = new HashMap<>();
         for (int i = 0; i < before.size(); i++) {
             if (!after.get(i).equals(before.get(i).getValue())) {
@@ -164,6 +177,12 @@ final class Scan {
         Map<String, Node> merged = new HashMap<>(children);
         merged.putAll(changed);
         return new Node(stat.stamp(now), files.look(path, stat, false), merged);
+    }
+
+    private void count(int found) {
+        if (listed.addAndGet(found) > maxFiles) {
+            throw new GyreException("The project has over " + maxFiles + " files (checkpoints.maxFiles).");
+        }
     }
 
     /** Returns each name in a folder with what was known of it. */
