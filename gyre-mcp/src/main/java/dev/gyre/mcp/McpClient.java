@@ -2,7 +2,7 @@ package dev.gyre.mcp;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.mcp.client.Connection;
-import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.client.Snapshot;
 import dev.gyre.internal.mcp.wire.Caller;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Path;
@@ -40,17 +40,17 @@ public final class McpClient implements AutoCloseable {
         Connection connection = new Connection(server.define(name, environment), workspace, Caller.DECLINE);
         connection.start();
         connection.awaitStart();
-        Standing standing = connection.standing();
-        if (standing.state() != Standing.State.CONNECTED) {
+        Snapshot snapshot = connection.snapshot();
+        if (snapshot.state() != Snapshot.State.CONNECTED) {
             connection.close();
             throw new GyreException(connection.about(
-                    standing.error().isEmpty() ? "The wait for it was interrupted." : standing.error()));
+                    snapshot.error().isEmpty() ? "The wait for it was interrupted." : snapshot.error()));
         }
         return new McpClient(connection);
     }
 
     public McpStatus status() {
-        return McpStatus.of(connection.definition(), connection.standing());
+        return McpStatus.of(connection.definition(), connection.snapshot());
     }
 
     Connection connection() {

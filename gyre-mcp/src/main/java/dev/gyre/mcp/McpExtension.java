@@ -9,7 +9,7 @@ import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.mcp.client.Connection;
 import dev.gyre.internal.mcp.client.Deadline;
-import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.client.Snapshot;
 import dev.gyre.internal.mcp.config.Address;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.mcp.config.Limits;
@@ -156,7 +156,7 @@ final class McpExtension implements Extension, McpServers {
             server.disable();
             return statusOf(server);
         }
-        return server.standing().state() == Standing.State.DISABLED ? reconnect(name) : settled(server);
+        return server.snapshot().state() == Snapshot.State.DISABLED ? reconnect(name) : settled(server);
     }
 
     @Override
@@ -255,6 +255,6 @@ final class McpExtension implements Extension, McpServers {
     }
 
     private static McpStatus statusOf(Server server) {
-        return McpStatus.of(server.connection().definition(), server.standing());
+        return McpStatus.of(server.connection().definition(), server.snapshot());
     }
 }

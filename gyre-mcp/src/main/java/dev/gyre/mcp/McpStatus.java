@@ -1,6 +1,6 @@
 package dev.gyre.mcp;
 
-import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.client.Snapshot;
 import dev.gyre.internal.mcp.config.Definition;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
@@ -9,10 +9,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * How a server stands.
+ * The state of a server, and what it offers.
  *
  * @param error why it does not work, or empty text
- * @param scope where it was defined: {@code user}, {@code project}, {@code local} or {@code dynamic}
+ * @param scope where it was defined: {@code user}, {@code project}, {@code local}, {@code dynamic} or {@code managed}
  * @param config its entry, without {@code env} and {@code headers}, which hold secrets
  * @param serverInfo its name and version, once it has said them
  * @param tools as the server lists them
@@ -40,18 +40,18 @@ public record McpStatus(
         }
     }
 
-    static McpStatus of(Definition definition, Standing standing) {
+    static McpStatus of(Definition definition, Snapshot snapshot) {
         JsonNode config = definition.written() instanceof ObjectNode entry
                 ? entry.deepCopy().remove(List.of("env", "headers"))
                 : Json.object();
         return new McpStatus(
                 definition.name(),
-                State.valueOf(standing.state().name()),
-                standing.error(),
+                State.valueOf(snapshot.state().name()),
+                snapshot.error(),
                 Names.of(definition.scope()),
                 config,
-                standing.catalog().info(),
-                standing.catalog().tools());
+                snapshot.listing().info(),
+                snapshot.listing().tools());
     }
 
     /** Returns it as an element of the host protocol's answer to {@code mcp_status}. */

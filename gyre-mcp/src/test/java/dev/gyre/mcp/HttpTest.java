@@ -35,6 +35,7 @@ class HttpTest {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger session = new AtomicInteger();
     private volatile boolean stateless;
+    private volatile boolean restartsInMidCall;
     private HttpServer http;
 
     @BeforeEach
@@ -102,13 +103,22 @@ class HttpTest {
     }
 
     @Test
-    void aSessionThatTheServerForgotIsBegunAgain() {
+    void aCallToASessionThatTheServerForgotRunsOnceInANewOne() {
         try (QueryEngine engine = harness.engine(address("good")).open()) {
             harness.play(engine);
             session.incrementAndGet();
 
-            assertThat(harness.call(engine, "mcp__s__echo").isError()).isTrue();
             assertThat(harness.call(engine, "mcp__s__echo").text()).isEqualTo("echo:");
+            assertThat(server.received("tools/call")).hasSize(1);
+        }
+    }
+
+    @Test
+    void aCallThatBeganInASessionThatIsThenForgottenIsNotRepeated() {
+        restartsInMidCall = true;
+        try (QueryEngine engine = harness.engine(address("good")).open()) {
+            assertThat(harness.call(engine, "mcp__s__echo").text()).contains("not repeated");
+            assertThat(server.received("tools/call")).hasSize(1);
         }
     }
 
@@ -131,6 +141,15 @@ class HttpTest {
                 Map.of("Authorization", "Bearer " + token));
     }
 
+    /** Promises more than it sends, so the client sees a broken stream and asks to resume it. */
+    private static void beginResumableStream(HttpExchange exchange) throws IOException {
+        exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
+        exchange.sendResponseHeaders(200, 10_000);
+        exchange.getResponseBody()
+                .write("id: 1\ndata: {\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\"}\n\n".getBytes(UTF_8));
+        exchange.getResponseBody().flush();
+    }
+
     private void answer(HttpExchange exchange) throws Exception {
         Headers headers = exchange.getRequestHeaders();
         JsonNode message = Json.parse(exchange.getRequestBody().readAllBytes());
@@ -139,7 +158,7 @@ class HttpTest {
         if (!"Bearer good".equals(headers.getFirst("Authorization"))
                 || !"team=1".equals(exchange.getRequestURI().getQuery())) {
             exchange.sendResponseHeaders(401, -1);
-        } else if (!exchange.getRequestMethod().equals("POST")) {
+        } else if (!exchange.getRequestMethod().equals("POST") && !headers.containsKey("Last-Event-ID")) {
             exchange.sendResponseHeaders(405, -1);
         } else if (stateless && method.equals("initialize")) {
             exchange.sendResponseHeaders(400, -1);
@@ -149,6 +168,10 @@ class HttpTest {
             exchange.sendResponseHeaders(404, -1);
         } else if (!message.has("id")) {
             exchange.sendResponseHeaders(202, -1);
+        } else if (restartsInMidCall && method.equals("tools/call")) {
+            server.handle(message);
+            session.incrementAndGet();
+            beginResumableStream(exchange);
         } else {
             exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
             exchange.getResponseHeaders().add("Mcp-Session-Id", session.toString());

@@ -95,6 +95,15 @@ class PolicyTest {
         assertThat(started()).isEmpty();
     }
 
+    @Test
+    void aManagedFolderThatCannotBeSearchedLetsNoServerStart() throws IOException {
+        Path loop = Files.createSymbolicLink(harness.home.resolve("loop"), Path.of("loop"));
+
+        harness.play(harness.engine(Mcp.builder().config(TWO_SERVERS).managedFolders(List.of(loop))));
+
+        assertThat(started()).isEmpty();
+    }
+
     /** Only asks the policy: none of these addresses is contacted. */
     @ParameterizedTest
     @CsvSource(textBlock = """

@@ -20,7 +20,7 @@ final class Database {
     private static final long FIRST_PAUSE_MILLIS = 10;
     private static final long LONGEST_PAUSE_MILLIS = 1000;
     /** A lost connection, a rollback that the server chose, a server that stops or starts, and too many connections. */
-    private static final List<String> PASSING_STATES = List.of("08", "40", "57P", "53300");
+    private static final List<String> TRANSIENT_STATES = List.of("08", "40", "57P", "53300");
 
     private final DataSource source;
     private final Duration patience;
@@ -79,7 +79,8 @@ final class Database {
                     connection.setAutoCommit(true);
                     return work.apply(connection);
                 } catch (SQLException e) {
-                    if (!Thread.currentThread().isInterrupted() && (!mayPass(e) || System.nanoTime() - deadline > 0)) {
+                    if (!Thread.currentThread().isInterrupted()
+                            && (!isTransient(e) || System.nanoTime() - deadline > 0)) {
                         throw new GyreException("The session database failed: " + e.getMessage(), e);
                     }
                 }
@@ -96,10 +97,10 @@ final class Database {
         }
     }
 
-    private static boolean mayPass(SQLException failure) {
+    private static boolean isTransient(SQLException failure) {
         String state = failure.getSQLState();
         return state == null
                 ? failure instanceof SQLTransientException
-                : PASSING_STATES.stream().anyMatch(state::startsWith);
+                : TRANSIENT_STATES.stream().anyMatch(state::startsWith);
     }
 }

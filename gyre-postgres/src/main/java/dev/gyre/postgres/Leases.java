@@ -1,6 +1,5 @@
 package dev.gyre.postgres;
 
-import dev.gyre.error.GyreException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
@@ -60,7 +59,7 @@ final class Leases {
             }
             try {
                 database.update(RENEW, interval(), ids, tokens);
-            } catch (GyreException e) {
+            } catch (RuntimeException e) { // whatever the data source throws, later renewals must still happen
                 LOG.log(Level.WARNING, "Could not renew the holds on sessions", e);
             }
         }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A hold is a lease with a fencing token. The lease is renewed while its process lives, and only decides when
  * {@link #open} may succeed. Safety rests on the token: once another writer has the session, the former one cannot
- * append, however long it has stalled. A connection is borrowed for one statement at a time, so give this a pool.
+ * append, however long it has stalled. A connection is borrowed for one statement at a time, so give this a pool,
+ * and set the driver's {@code socketTimeout}: without it, a server that stops answering holds a call for ever.
  *
  * {@snippet :
  * Gyre gyre = Gyre.builder().store(new PostgresSessionStore(dataSource)).build();
@@ -67,7 +68,7 @@ public final class PostgresSessionStore implements SessionStore {
     }
 
     /**
-     * Sets the times too.
+     * Like {@link #PostgresSessionStore(DataSource)}, with other time limits.
      *
      * @param lease how long a hold outlasts its process; 30 seconds by default
      * @param patience how long a call waits for a server that is away; 60 seconds by default

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.gyre.Gyre;
-import dev.gyre.error.GyreException;
+import dev.gyre.error.SessionBusyException;
 import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.postgres.testing.Postgres;
 import dev.gyre.session.SessionStore;
@@ -81,13 +81,29 @@ class PostgresSessionStoreIT extends SessionStoreContract {
     void aHoldIsRenewedWhileItsProcessLivesAndRunsOutAfterwards() throws SQLException {
         try (var dying = postgres.pool()) {
             new PostgresSessionStore(dying, Duration.ofSeconds(1), Duration.ZERO).create(id, project);
-            await().atMost(LONG)
-                    .until(() -> sql("SELECT FROM gyre_sessions WHERE held_until > changed + interval '2 s' AND id = '"
-                            + id + "'"));
+            await().atMost(LONG).until(this::wasRenewed);
         }
         await().atMost(LONG)
-                .ignoreException(GyreException.class)
+                .ignoreException(SessionBusyException.class)
                 .untilAsserted(() -> store.open(id).close());
+    }
+
+    @Test
+    void renewalsGoOnAfterTheDataSourceHasThrown() {
+        AtomicBoolean fail = new AtomicBoolean();
+        DataSource moody = intercept(DataSource.class, pool, (opening, connection) -> {
+            if (fail.getAndSet(false)) {
+                ((Connection) connection).close();
+                throw new IllegalStateException("The pool is being replaced.");
+            }
+            return connection;
+        });
+        try (SessionWriter held =
+                new PostgresSessionStore(moody, Duration.ofSeconds(1), Duration.ZERO).create(id, project)) {
+            fail.set(true);
+
+            await().atMost(LONG).until(this::wasRenewed);
+        }
     }
 
     @Test
@@ -184,6 +200,11 @@ class PostgresSessionStoreIT extends SessionStoreContract {
             assertThat(model.lastRequest().resultOf(read).text()).contains("54321");
             assertThat(model.lastRequest().resultOf(read).isError()).isFalse();
         }
+    }
+
+    /** Returns whether a lease of one second now reaches well beyond its first end. */
+    private boolean wasRenewed() throws SQLException {
+        return sql("SELECT FROM gyre_sessions WHERE held_until > changed + interval '2 s' AND id = '" + id + "'");
     }
 
     /** Returns whether the statement found a row. */

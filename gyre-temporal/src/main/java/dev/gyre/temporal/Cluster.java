@@ -1,6 +1,6 @@
 package dev.gyre.temporal;
 
-import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.cluster.TurnOptions;
 import dev.gyre.internal.store.StoreRules;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.permission.PermissionMode;
@@ -137,8 +137,8 @@ public final class Cluster {
                 throw StoreRules.missing(id);
             }
             return new ClusterEngine(
-                    new Line(temporal, store, queue, id, patience),
-                    new Terms(folder, model, maxTurns, mode, List.copyOf(deny), List.copyOf(ask), schema));
+                    new ConversationClient(temporal, store, queue, id, patience),
+                    new TurnOptions(folder, model, maxTurns, mode, List.copyOf(deny), List.copyOf(ask), schema));
         }
     }
 }

@@ -2,8 +2,8 @@ package dev.gyre.temporal;
 
 import dev.gyre.cost.Bill;
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.cluster.Order;
-import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.cluster.Request;
+import dev.gyre.internal.cluster.TurnOptions;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.support.Ids;
 import dev.gyre.message.Block;
@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * process, may work on one conversation: their requests run in order of arrival. It holds nothing but memory. Thread-safe.
  */
 public final class ClusterEngine implements AutoCloseable {
-    private final Line line;
-    private final Terms terms;
+    private final ConversationClient client;
+    private final TurnOptions options;
     /** Left by the last turn, so that the next need not read the journal from its start. */
     private final AtomicReference<@Nullable Follower> spare = new AtomicReference<>();
 
     private volatile @Nullable ClusterTurn last;
 
-    ClusterEngine(Line line, Terms terms) {
-        this.line = line;
-        this.terms = terms;
+    ClusterEngine(ConversationClient client, TurnOptions options) {
+        this.client = client;
+        this.options = options;
     }
 
     /** Submits text. See {@link #submitMessage(Prompt)}. */
@@ -48,7 +48,7 @@ public final class ClusterEngine implements AutoCloseable {
      * id is the request id: a repeat of it runs nothing, and gives the events of the first.
      */
     public ClusterTurn submitMessage(Prompt prompt) {
-        return turn(prompt.id(), 0, given -> new Order.Submit(prompt, given));
+        return turn(prompt.id(), 0, given -> new Request.Submit(prompt, given));
     }
 
     /** Follows a request that was submitted before, from a {@link ClusterTurn#position}, or from 0 for all its events. */
@@ -70,19 +70,19 @@ public final class ClusterEngine implements AutoCloseable {
         Block.ToolCall call = pendingApproval()
                 .orElseThrow(() -> new GyreException("No approval is open in session " + sessionId() + "."));
         String id = Ids.next();
-        return turn(id, 0, given -> new Order.Decide(id, call.id(), decision, given));
+        return turn(id, 0, given -> new Request.Decide(id, call.id(), decision, given));
     }
 
     /** Stops this engine's unfinished turn, or else whichever is running, without waiting for it. */
     public void interrupt() {
         ClusterTurn own = last;
         if (own == null || !own.interrupt()) {
-            line.interrupt(null);
+            client.interrupt(null);
         }
     }
 
     public String sessionId() {
-        return line.sessionId();
+        return client.sessionId();
     }
 
     /** Returns the history as the model sees it now. */
@@ -101,16 +101,16 @@ public final class ClusterEngine implements AutoCloseable {
         spare.set(null);
     }
 
-    private ClusterTurn turn(String requestId, long from, @Nullable Function<Terms, Order> order) {
+    private ClusterTurn turn(String requestId, long from, @Nullable Function<TurnOptions, Request> request) {
         ClusterTurn turn = new ClusterTurn(
-                new Feed(line, requestId, from, () -> follower(requestId), spare::set), line, terms, order);
+                new Feed(client, requestId, from, () -> follower(requestId), spare::set), client, options, request);
         last = turn;
         return turn;
     }
 
     private Follower follower(String requestId) {
         Follower left = spare.getAndSet(null);
-        return left == null || left.hasPassed(requestId) ? new Follower(line.store(), sessionId()) : left;
+        return left == null || left.hasPassed(requestId) ? new Follower(client.store(), sessionId()) : left;
     }
 
     private <T> T read(Function<Conversation, T> question) {

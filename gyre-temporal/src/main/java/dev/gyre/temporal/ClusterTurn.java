@@ -7,8 +7,8 @@ import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.event.TurnFailedException;
-import dev.gyre.internal.cluster.Order;
-import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.cluster.Request;
+import dev.gyre.internal.cluster.TurnOptions;
 import dev.gyre.internal.journal.TurnState;
 import dev.gyre.internal.schema.RecordBinding;
 import dev.gyre.internal.support.Texts;
@@ -29,21 +29,25 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class ClusterTurn implements Turn {
     private final Feed feed;
-    private final Line line;
-    private final Terms terms;
-    private final @Nullable Function<Terms, Order> order;
+    private final ConversationClient client;
+    private final TurnOptions options;
+    private final @Nullable Function<TurnOptions, Request> request;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicBoolean iterated = new AtomicBoolean();
     private boolean started;
     private boolean interrupted;
 
-    /** With no order, it follows a request that has been submitted. */
-    ClusterTurn(Feed feed, Line line, Terms terms, @Nullable Function<Terms, Order> order) {
+    /** With no request, it follows a request that has been submitted. */
+    ClusterTurn(
+            Feed feed,
+            ConversationClient client,
+            TurnOptions options,
+            @Nullable Function<TurnOptions, Request> request) {
         this.feed = feed;
-        this.line = line;
-        this.terms = terms;
-        this.order = order;
-        this.started = order == null;
+        this.client = client;
+        this.options = options;
+        this.request = request;
+        this.started = request == null;
     }
 
     public String requestId() {
@@ -58,7 +62,7 @@ public final class ClusterTurn implements Turn {
     /** Submits the turn, and returns once it is durable. If that fails, {@link #isReady} is true and the result says why. */
     @Override
     public ClusterTurn start() {
-        submit(terms);
+        submit(options);
         return this;
     }
 
@@ -103,7 +107,7 @@ public final class ClusterTurn implements Turn {
         ObjectNode schema = Tool.of(TurnState.ANSWER, "The answer.", type, answer -> answer)
                 .spec()
                 .inputSchema();
-        if (!submit(terms.withSchema(schema)) && order != null) {
+        if (!submit(options.withSchema(schema)) && request != null) {
             throw new IllegalStateException("Ask for a typed answer before the turn is started or read.");
         }
         Result result = result();
@@ -134,7 +138,7 @@ public final class ClusterTurn implements Turn {
                 started = true;
                 feed.fail(Result.Reason.ABORTED_STREAMING, "The turn was interrupted.");
             } else if (!interrupted) {
-                line.interrupt(requestId());
+                client.interrupt(requestId());
             }
             interrupted = true;
             return true;
@@ -143,14 +147,14 @@ public final class ClusterTurn implements Turn {
         }
     }
 
-    private boolean submit(Terms given) {
+    private boolean submit(TurnOptions given) {
         lock.lock();
         try {
             if (started) {
                 return false;
             }
             started = true;
-            line.send(requireNonNull(order).apply(given));
+            client.send(requireNonNull(request).apply(given));
             return true;
         } catch (GyreException failure) {
             feed.fail(Result.Reason.TURN_SETUP_FAILED, Texts.describe(failure));

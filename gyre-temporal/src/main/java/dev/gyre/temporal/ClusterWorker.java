@@ -3,9 +3,9 @@ package dev.gyre.temporal;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.internal.support.Ids;
-import dev.gyre.internal.worker.Site;
 import dev.gyre.internal.worker.StepRunner;
 import dev.gyre.internal.worker.Volume;
+import dev.gyre.internal.worker.WorkerSetup;
 import dev.gyre.internal.workflow.Dispatcher;
 import dev.gyre.internal.workflow.Steps;
 import dev.gyre.session.SessionStore;
@@ -44,9 +44,10 @@ public final class ClusterWorker implements AutoCloseable {
     private final Duration drainTime;
 
     private ClusterWorker(Builder options) {
-        Site site = new Site(options.store, Volume.at(options.root), Ids.next(), options.engines, options.approvals);
+        WorkerSetup setup =
+                new WorkerSetup(options.store, Volume.at(options.root), Ids.next(), options.engines, options.approvals);
         this.drainTime = options.drainTime;
-        this.steps = new StepRunner(site, options.gyre);
+        this.steps = new StepRunner(setup, options.gyre);
         this.factory = WorkerFactory.newInstance(
                 options.temporal,
                 WorkerFactoryOptions.newBuilder()
@@ -55,8 +56,8 @@ public final class ClusterWorker implements AutoCloseable {
         try {
             shared.add(poll(options.queue));
             shared.getFirst().registerWorkflowImplementationTypes(Dispatcher.class);
-            shared.add(poll(Steps.queueOf(options.queue, site.volume().id())));
-            poll(Steps.queueOf(options.queue, site.worker()));
+            shared.add(poll(Steps.queueOf(options.queue, setup.volume().id())));
+            poll(Steps.queueOf(options.queue, setup.worker()));
             factory.start();
         } catch (RuntimeException failure) {
             factory.shutdownNow();

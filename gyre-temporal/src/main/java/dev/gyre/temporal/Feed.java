@@ -15,26 +15,31 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for the events of one request, by asking the store the less often the longer it has been silent. Thread-safe. */
+/** Polls the store for the events of one request. The longer there are none, the less often it asks. Thread-safe. */
 final class Feed {
     private static final long SHORTEST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 500;
     /** An event is late by at most this fraction of the silence before it. */
     private static final int SILENCE_PER_PAUSE = 2;
 
-    private final Line line;
+    private final ConversationClient client;
     private final String requestId;
     private final long from;
     private final Supplier<Follower> followers;
     private final Consumer<Follower> whenDone;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Queue<Follower.Placed> ready = new ConcurrentLinkedQueue<>();
+    private final Queue<Follower.Positioned> ready = new ConcurrentLinkedQueue<>();
     private @Nullable Follower follower;
     private volatile @Nullable Result result;
     private volatile long position;
 
-    Feed(Line line, String requestId, long from, Supplier<Follower> followers, Consumer<Follower> whenDone) {
-        this.line = line;
+    Feed(
+            ConversationClient client,
+            String requestId,
+            long from,
+            Supplier<Follower> followers,
+            Consumer<Follower> whenDone) {
+        this.client = client;
         this.requestId = requestId;
         this.from = from;
         this.followers = followers;
@@ -65,12 +70,12 @@ final class Feed {
             if (!isReady()) {
                 await();
             }
-            Follower.Placed placed = ready.poll();
-            if (placed == null) {
+            Follower.Positioned positioned = ready.poll();
+            if (positioned == null) {
                 return requireNonNull(result);
             }
-            position = Math.max(position, placed.next());
-            return placed.event();
+            position = Math.max(position, positioned.next());
+            return positioned.event();
         } finally {
             lock.unlock();
         }
@@ -80,7 +85,7 @@ final class Feed {
     void fail(Result.Reason reason, String error) {
         lock.lock();
         try {
-            add(new Follower.Placed(follower().resultOf(new Mark.Closed(reason, error, "")), position));
+            add(new Follower.Positioned(follower().resultOf(new Mark.Closed(reason, error, "")), position));
         } finally {
             lock.unlock();
         }
@@ -88,8 +93,8 @@ final class Feed {
 
     private void await() throws InterruptedException {
         try {
-            while (!pollFor(line.patience())) {
-                Optional<String> stalled = line.whyStalled(requestId);
+            while (!pollFor(client.patience())) {
+                Optional<String> stalled = client.whyStalled(requestId);
                 if (stalled.isPresent() && !poll()) { // it may have ended just before the question
                     fail(Result.Reason.ENGINE_ERROR, stalled.get());
                 }
@@ -122,10 +127,10 @@ final class Feed {
         return isReady();
     }
 
-    private void add(Follower.Placed placed) {
+    private void add(Follower.Positioned positioned) {
         if (!isOver()) {
-            ready.add(placed);
-            result = placed.event() instanceof Result last ? last : null;
+            ready.add(positioned);
+            result = positioned.event() instanceof Result last ? last : null;
         }
     }
 

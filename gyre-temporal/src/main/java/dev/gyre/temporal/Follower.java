@@ -22,7 +22,7 @@ final class Follower {
     private boolean stored;
 
     /** An event, and the position from which to pick up once it has been dealt with. */
-    record Placed(Event event, long next) {}
+    record Positioned(Event event, long next) {}
 
     Follower(SessionStore store, String sessionId) {
         this.store = store;
@@ -39,8 +39,8 @@ final class Follower {
     }
 
     /** Reads what is new, and returns the request's events from a position on. Its result is never left out. */
-    List<Placed> catchUp(String requestId, long from) {
-        List<Placed> found = new ArrayList<>();
+    List<Positioned> catchUp(String requestId, long from) {
+        List<Positioned> found = new ArrayList<>();
         stored = stored || store.find(sessionId).isPresent();
         if (stored) {
             replay.catchUp((position, entry, events) -> {
@@ -51,7 +51,7 @@ final class Follower {
                 for (int i = 0; i < all.size(); i++) {
                     Event event = all.get(i);
                     if (event instanceof Result || (position >= from && !(event instanceof Event.User))) {
-                        found.add(new Placed(event, i == all.size() - 1 ? position + 1 : position));
+                        found.add(new Positioned(event, i == all.size() - 1 ? position + 1 : position));
                     }
                 }
             });

@@ -15,8 +15,8 @@ public final class Ledger {
     private final Set<String> taken = new HashSet<>();
     private @Nullable String current;
     private Mark.@Nullable Placed place;
-    private Terms taking = Terms.NONE;
-    private Terms turnTerms = Terms.NONE;
+    private TurnOptions requestOptions = TurnOptions.NONE;
+    private TurnOptions turnOptions = TurnOptions.NONE;
     private int replies;
     private boolean announced;
     private boolean turnStarted;
@@ -25,7 +25,7 @@ public final class Ledger {
     public void apply(Entry entry) {
         if (entry instanceof Entry.TurnStarted && current != null) {
             turnStarted = true;
-            turnTerms = taking;
+            turnOptions = requestOptions;
         } else if (entry instanceof Entry.Appended appended) {
             promptStored |= appended.message().id().equals(current);
         } else if (entry instanceof Entry.Replied) {
@@ -39,10 +39,10 @@ public final class Ledger {
 
     private void apply(Mark mark) {
         switch (mark) {
-            case Mark.Taken(String requestId, Terms terms) -> {
+            case Mark.Taken(String requestId, TurnOptions options) -> {
                 taken.add(requestId);
                 current = requestId;
-                taking = terms;
+                requestOptions = options;
                 replies = 0;
                 announced = false;
                 turnStarted = false;
@@ -70,9 +70,9 @@ public final class Ledger {
         return Optional.ofNullable(place);
     }
 
-    /** Returns the terms of the last request that started a turn. */
-    public Terms turnTerms() {
-        return turnTerms;
+    /** Returns the options of the last request that started a turn. */
+    public TurnOptions turnOptions() {
+        return turnOptions;
     }
 
     /** Returns whether the current request has its first event. */

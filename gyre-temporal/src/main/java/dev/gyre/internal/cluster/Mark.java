@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public sealed interface Mark {
     /** A worker starts on a request. */
-    record Taken(String requestId, Terms terms) implements Mark {}
+    record Taken(String requestId, TurnOptions options) implements Mark {}
 
     /**
      * Where the conversation is from here on.
@@ -47,7 +47,7 @@ public sealed interface Mark {
                         "taken",
                         Json.object()
                                 .put("request", taken.requestId())
-                                .set("terms", taken.terms().toJson()));
+                                .set("options", taken.options().toJson()));
             case Placed placed ->
                 fact(
                         "placed",
@@ -88,7 +88,7 @@ public sealed interface Mark {
         UnaryOperator<String> text = field -> json.required(field).asString();
         return Optional.ofNullable(
                 switch (kind) {
-                    case "cluster_taken" -> new Taken(text.apply("request"), Terms.of(json.required("terms")));
+                    case "cluster_taken" -> new Taken(text.apply("request"), TurnOptions.of(json.required("options")));
                     case "cluster_placed" ->
                         new Placed(text.apply("volume"), text.apply("worker"), Path.of(text.apply("folder")));
                     case "cluster_closed" ->

@@ -26,15 +26,15 @@ public final class StepRunner implements Steps, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(StepRunner.class.getName());
     private static final long HEARTBEAT_MILLIS = 250;
 
-    private final Seats seats;
+    private final OpenConversations conversations;
 
-    public StepRunner(Site site, Gyre.Builder gyre) {
-        this.seats = new Seats(site, gyre);
+    public StepRunner(WorkerSetup setup, Gyre.Builder gyre) {
+        this.conversations = new OpenConversations(setup, gyre);
     }
 
     @Override
     public Progress step(String sessionId, String requestId, long position) {
-        return run(sessionId, position, seat -> seat.step(requestId));
+        return run(sessionId, position, conversation -> conversation.step(requestId));
     }
 
     @Override
@@ -51,32 +51,33 @@ public final class StepRunner implements Steps, AutoCloseable {
                         Result.Reason.ENGINE_ERROR,
                         "A step of this turn failed again and again. The workers' logs say why.");
         };
-        return run(sessionId, position, seat -> seat.end(requestId, ending));
+        return run(sessionId, position, conversation -> conversation.end(requestId, ending));
     }
 
     public void drain(Duration limit) throws InterruptedException {
-        seats.drain(limit);
+        conversations.drain(limit);
     }
 
     @Override
     public void close() {
-        seats.close();
+        conversations.close();
     }
 
-    private Progress run(String sessionId, long position, Function<Seat, Progress> work) {
-        Optional<Seat> claimed = seats.claim(sessionId, position);
-        Seat seat = claimed.orElseThrow(() -> ApplicationFailure.newFailure("The worker is draining.", DRAINING));
+    private Progress run(String sessionId, long position, Function<OpenConversation, Progress> work) {
+        Optional<OpenConversation> claimed = conversations.claim(sessionId, position);
+        OpenConversation conversation =
+                claimed.orElseThrow(() -> ApplicationFailure.newFailure("The worker is draining.", DRAINING));
         try {
-            Progress progress = withHeartbeats(seat, work);
-            if (progress.worker() != null && !seats.isDraining()) {
-                seats.keep(sessionId, progress.position());
+            Progress progress = withHeartbeats(conversation, work);
+            if (progress.worker() != null && !conversations.isDraining()) {
+                conversations.keep(sessionId, progress.position());
                 return progress;
             }
-            seats.drop(sessionId);
+            conversations.drop(sessionId);
             return progress.withoutWorker();
         } catch (ExecutionException e) {
-            seat.abandon();
-            seats.drop(sessionId);
+            conversation.abandon();
+            conversations.drop(sessionId);
             Throwable failure = requireNonNullElse(e.getCause(), e);
             LOG.log(Level.WARNING, "A step of session " + sessionId + " failed, and will be tried again", failure);
             // The message could quote the conversation, so it stays out of Temporal's history.
@@ -85,33 +86,34 @@ public final class StepRunner implements Steps, AutoCloseable {
         }
     }
 
-    private static Progress withHeartbeats(Seat seat, Function<Seat, Progress> work) throws ExecutionException {
+    private static Progress withHeartbeats(OpenConversation conversation, Function<OpenConversation, Progress> work)
+            throws ExecutionException {
         ActivityExecutionContext activity = Activity.getExecutionContext();
-        FutureTask<Progress> task = new FutureTask<>(() -> work.apply(seat));
+        FutureTask<Progress> task = new FutureTask<>(() -> work.apply(conversation));
         Thread.ofVirtual().name("gyre-step").start(task);
         while (true) {
             try {
                 return task.get(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException stillRunning) {
-                beat(activity, seat);
+                beat(activity, conversation);
             } catch (InterruptedException shutDown) {
-                seat.abandon();
+                conversation.abandon();
             }
         }
     }
 
-    private static void beat(ActivityExecutionContext activity, Seat seat) {
+    private static void beat(ActivityExecutionContext activity, OpenConversation conversation) {
         try {
             activity.heartbeat(null);
         } catch (ActivityCanceledException interrupted) {
-            seat.interrupt();
+            conversation.interrupt();
         } catch (ActivityCompletionFailureException unreachable) {
             LOG.log(Level.DEBUG, "A heartbeat did not arrive", unreachable);
         } catch (ActivityCompletionException givenToAnother) {
-            seat.abandon();
+            conversation.abandon();
         }
-        if (seat.hold().isLost()) {
-            seat.interrupt();
+        if (conversation.hold().isLost()) {
+            conversation.interrupt();
         }
     }
 }

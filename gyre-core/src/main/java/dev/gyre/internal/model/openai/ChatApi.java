@@ -1,6 +1,6 @@
 package dev.gyre.internal.model.openai;
 
-import static dev.gyre.internal.model.openai.Narrator.typed;
+import static dev.gyre.internal.model.openai.ReplyBuilder.typed;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.internal.model.catalogue.Catalogue;
@@ -62,7 +62,7 @@ public final class ChatApi implements Api {
 
     @Override
     public ReplyReader reader(ModelRequest request, Model.Listener listener) {
-        return new ChatReader(target, new Narrator(target, request, listener));
+        return new ChatReader(target, new ReplyBuilder(target, request, listener));
     }
 
     private ObjectNode settings(ModelRequest request) {

@@ -34,7 +34,7 @@ final class ChatReader implements Api.ReplyReader {
     private record Call(String id, int index, Draft.Part part) {}
 
     private final Target target;
-    private final Narrator narrator;
+    private final ReplyBuilder builder;
     private final ThinkTags tags = new ThinkTags();
     private final List<Call> calls = new ArrayList<>();
     private final ReasoningDetails details = new ReasoningDetails();
@@ -44,9 +44,9 @@ final class ChatReader implements Api.ReplyReader {
     private String finishReason = "";
     private boolean done;
 
-    ChatReader(Target target, Narrator narrator) {
+    ChatReader(Target target, ReplyBuilder builder) {
         this.target = target;
-        this.narrator = narrator;
+        this.builder = builder;
     }
 
     @Override
@@ -73,7 +73,7 @@ final class ChatReader implements Api.ReplyReader {
         if (chunk.hasNonNull("error") || choice.hasNonNull("error")) {
             throw Failures.ofEvent(chunk.hasNonNull("error") ? chunk : choice);
         }
-        narrator.start(Json.text(chunk, "id"));
+        builder.start(Json.text(chunk, "id"));
         JsonNode delta = choice.path(field);
         for (String name : REASONING_FIELDS) {
             if (!text(delta, name).isEmpty()) {
@@ -101,14 +101,14 @@ final class ChatReader implements Api.ReplyReader {
         }
         if (prose == null || !prose.json().has(type)) {
             closeProse();
-            prose = type.equals("text") ? narrator.openText() : narrator.openThinking(signature);
+            prose = type.equals("text") ? builder.openText() : builder.openThinking(signature);
         }
-        narrator.append(prose, piece);
+        builder.append(prose, piece);
     }
 
     private void closeProse() {
         if (prose != null) {
-            narrator.close(prose);
+            builder.close(prose);
             prose = null;
         }
     }
@@ -119,7 +119,7 @@ final class ChatReader implements Api.ReplyReader {
         if (delta.hasNonNull("extra_content")) {
             part.json().set("extra_content", delta.path("extra_content"));
         }
-        narrator.append(
+        builder.append(
                 part,
                 function.path("arguments").isObject()
                         ? Json.write(function.path("arguments"))
@@ -144,9 +144,9 @@ final class ChatReader implements Api.ReplyReader {
         closeProse();
         // Calls may be interleaved, so the one before is closed, and can start to run, only if its input is whole.
         if (!calls.isEmpty() && calls.getLast().part().hasWholeInput()) {
-            narrator.close(calls.getLast().part());
+            builder.close(calls.getLast().part());
         }
-        calls.add(new Call(id, index, narrator.openCall(id, name)));
+        calls.add(new Call(id, index, builder.openCall(id, name)));
         return calls.getLast().part();
     }
 
@@ -166,13 +166,13 @@ final class ChatReader implements Api.ReplyReader {
         };
         write(tags.rest());
         String detail = stop == StopReason.UNKNOWN ? finishReason : refusal.isEmpty() ? null : refusal.toString();
-        Reply reply = narrator.finish(stop, detail, charge());
+        Reply reply = builder.finish(stop, detail, charge());
         if (details.isEmpty()) {
             return reply;
         }
         List<Block> content = new ArrayList<>(reply.content());
         content.addFirst(new Block.Native(
-                target.provider().name(), Narrator.typed("reasoning").set(DETAILS, details.json()), true));
+                target.provider().name(), ReplyBuilder.typed("reasoning").set(DETAILS, details.json()), true));
         return new Reply(
                 reply.id(),
                 List.copyOf(content),

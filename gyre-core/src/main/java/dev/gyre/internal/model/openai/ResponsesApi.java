@@ -1,6 +1,6 @@
 package dev.gyre.internal.model.openai;
 
-import static dev.gyre.internal.model.openai.Narrator.typed;
+import static dev.gyre.internal.model.openai.ReplyBuilder.typed;
 
 import dev.gyre.internal.model.wire.Api;
 import dev.gyre.internal.model.wire.Encodings;
@@ -47,7 +47,7 @@ public final class ResponsesApi implements Api {
 
     @Override
     public ReplyReader reader(ModelRequest request, Model.Listener listener) {
-        return new ResponsesReader(target, new Narrator(target, request, listener));
+        return new ResponsesReader(target, new ReplyBuilder(target, request, listener));
     }
 
     private ObjectNode settings(ModelRequest request) {

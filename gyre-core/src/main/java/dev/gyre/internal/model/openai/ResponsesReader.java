@@ -21,16 +21,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads one reply of the Responses API. A reasoning item becomes a thinking block signed with its encrypted content. */
 final class ResponsesReader implements Api.ReplyReader {
     private final Target target;
-    private final Narrator narrator;
+    private final ReplyBuilder builder;
     private final Map<Integer, Draft.Part> open = new HashMap<>();
     private JsonNode response = Json.object();
     private @Nullable String refusal;
     private int searches;
     private boolean ended;
 
-    ResponsesReader(Target target, Narrator narrator) {
+    ResponsesReader(Target target, ReplyBuilder builder) {
         this.target = target;
-        this.narrator = narrator;
+        this.builder = builder;
     }
 
     @Override
@@ -38,7 +38,7 @@ final class ResponsesReader implements Api.ReplyReader {
         JsonNode event = data.tree();
         int index = event.path("output_index").asInt(0);
         switch (event.path("type").asString("error")) {
-            case "response.created" -> narrator.start(Json.text(event.path("response"), "id"));
+            case "response.created" -> builder.start(Json.text(event.path("response"), "id"));
             case "response.output_item.added" -> begin(index, event.path("item"));
             case "response.output_text.delta",
                     "response.function_call_arguments.delta",
@@ -60,7 +60,7 @@ final class ResponsesReader implements Api.ReplyReader {
         if (!body.has("output")) {
             throw Failures.ofEvent(body);
         }
-        narrator.start(Json.text(body, "id"));
+        builder.start(Json.text(body, "id"));
         conclude(body);
         for (JsonNode item : body.path("output")) {
             end(0, item);
@@ -69,12 +69,12 @@ final class ResponsesReader implements Api.ReplyReader {
 
     private void begin(int index, JsonNode item) {
         switch (item.path("type").asString("")) {
-            case "message" -> open.put(index, narrator.openText());
-            case "reasoning" -> open.put(index, narrator.openThinking(""));
+            case "message" -> open.put(index, builder.openText());
+            case "reasoning" -> open.put(index, builder.openThinking(""));
             case "function_call" ->
                 open.put(
                         index,
-                        narrator.openCall(
+                        builder.openCall(
                                 item.path("call_id").asString(""),
                                 item.path("name").asString("")));
             default -> {}
@@ -84,7 +84,7 @@ final class ResponsesReader implements Api.ReplyReader {
     private void append(int index, String text) throws ModelException {
         Draft.Part part = open.get(index);
         if (part != null) {
-            narrator.append(part, text);
+            builder.append(part, text);
         }
     }
 
@@ -99,7 +99,7 @@ final class ResponsesReader implements Api.ReplyReader {
             return;
         }
         if (part.isEmpty()) {
-            narrator.append(part, item.has("arguments") ? item.path("arguments").asString("") : textOf(item));
+            builder.append(part, item.has("arguments") ? item.path("arguments").asString("") : textOf(item));
         }
         if (item.hasNonNull("encrypted_content")) {
             part.json().set("signature", item.path("encrypted_content"));
@@ -110,13 +110,13 @@ final class ResponsesReader implements Api.ReplyReader {
         for (JsonNode content : item.path("content")) {
             refusal = content.hasNonNull("refusal") ? Json.text(content, "refusal") : refusal;
         }
-        narrator.close(part);
+        builder.close(part);
     }
 
     private void keepWhole(JsonNode item) {
         if (item instanceof ObjectNode unknown) {
             searches += "search".equals(Json.text(item.path("action"), "type")) ? 1 : 0;
-            narrator.close(narrator.open(unknown));
+            builder.close(builder.open(unknown));
         }
     }
 
@@ -149,7 +149,7 @@ final class ResponsesReader implements Api.ReplyReader {
             case "content_filter" -> StopReason.REFUSAL;
             default -> StopReason.UNKNOWN;
         };
-        return narrator.finish(stop, stop == StopReason.UNKNOWN ? reason : refusal, charge());
+        return builder.finish(stop, stop == StopReason.UNKNOWN ? reason : refusal, charge());
     }
 
     @Override

@@ -21,7 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A server, through all its restarts. Thread-safe, so many conversations can share one.
  *
- * <p>A call is sent once. If the server is lost meanwhile the call fails, and the next one starts the server again.
+ * <p>A server acts on a call at most once. If it is lost meanwhile the call fails, and the next one starts the server
+ * again. Only a call that was turned away because its session had expired is repeated, in a new session.
  */
 public final class Connection implements AutoCloseable {
     private final Definition definition;
@@ -29,8 +30,13 @@ public final class Connection implements AutoCloseable {
     private final Limits limits;
     private final @Nullable UnaryOperator<JsonNode> elicitor;
     private final ReentrantLock changing = new ReentrantLock();
-    private volatile @Nullable Attempt attempt;
+    private volatile @Nullable ServerRun run;
     private boolean closed;
+
+    @FunctionalInterface
+    private interface Exchange<T> {
+        T with(ServerRun run) throws InterruptedException;
+    }
 
     /**
      * Makes a connection that is not started yet.
@@ -52,9 +58,9 @@ public final class Connection implements AutoCloseable {
         return limits;
     }
 
-    public Standing standing() {
-        Attempt current = attempt;
-        return current == null ? Standing.DISABLED : current.standing();
+    public Snapshot snapshot() {
+        ServerRun current = run;
+        return current == null ? Snapshot.DISABLED : current.snapshot();
     }
 
     /** Stops the server if it runs, and starts it in the background. */
@@ -62,15 +68,15 @@ public final class Connection implements AutoCloseable {
         changing.lock();
         try {
             if (!closed) {
-                Optional<Attempt> last = Optional.ofNullable(attempt);
-                Attempt next = new Attempt(
+                Optional<ServerRun> last = Optional.ofNullable(run);
+                ServerRun next = new ServerRun(
                         definition.address(),
                         workspace,
                         limits.start(),
                         elicitor,
-                        standing().catalog());
-                attempt = next;
-                last.ifPresent(Attempt::close); // before the next one runs, as it may hold a port or a lock
+                        snapshot().listing());
+                run = next;
+                last.ifPresent(ServerRun::close); // before the next one runs, as it may hold a port or a lock
                 Thread.startVirtualThread(next::run);
             }
         } finally {
@@ -81,9 +87,9 @@ public final class Connection implements AutoCloseable {
     public void stop() {
         changing.lock();
         try {
-            Attempt last = attempt;
-            attempt = null;
-            Optional.ofNullable(last).ifPresent(Attempt::close);
+            ServerRun last = run;
+            run = null;
+            Optional.ofNullable(last).ifPresent(ServerRun::close);
         } finally {
             changing.unlock();
         }
@@ -91,7 +97,7 @@ public final class Connection implements AutoCloseable {
 
     /** Waits until it has connected or failed, or the deadline has passed. An interrupt is kept for the caller. */
     public void awaitStart(Deadline deadline) {
-        Attempt current = attempt;
+        ServerRun current = run;
         try {
             if (current != null) {
                 current.awaitSettled(deadline);
@@ -109,10 +115,11 @@ public final class Connection implements AutoCloseable {
     /** Returns a request's result, or throws a {@link GyreException} that names the server. */
     public JsonNode request(String method, ObjectNode params, Caller caller) throws InterruptedException {
         try {
-            Attempt current = running();
-            JsonNode result = current.dialogue().request(method, params, silence(), caller);
-            current.catchUp();
-            return result;
+            return inLiveSession(current -> {
+                JsonNode result = current.protocol().request(method, params, silence(), caller);
+                current.catchUp();
+                return result;
+            });
         } catch (GyreException e) {
             boolean unknown = e instanceof RequestFailure failure
                     && (failure.kind() == RequestFailure.Kind.BROKEN
@@ -127,7 +134,7 @@ public final class Connection implements AutoCloseable {
     /** Returns the items of all pages of a list. */
     public List<JsonNode> list(String method, String field) throws InterruptedException {
         try {
-            return running().dialogue().list(method, field, Deadline.in(silence()));
+            return inLiveSession(current -> current.protocol().list(method, field, Deadline.in(silence())));
         } catch (GyreException e) {
             throw new GyreException(about(Texts.describe(e)), e);
         }
@@ -135,7 +142,7 @@ public final class Connection implements AutoCloseable {
 
     /** Takes a message that a hosted server sent by itself. */
     public void receive(JsonNode message) {
-        Optional.ofNullable(attempt).ifPresent(current -> current.receive(message));
+        Optional.ofNullable(run).ifPresent(current -> current.receive(message));
     }
 
     /** Puts the server's name before a sentence about it. */
@@ -158,13 +165,24 @@ public final class Connection implements AutoCloseable {
         return requireNonNullElse(definition.timeout(), limits.silence());
     }
 
-    private Attempt running() {
+    private <T> T inLiveSession(Exchange<T> exchange) throws InterruptedException {
+        try {
+            return exchange.with(running());
+        } catch (RequestFailure failure) {
+            if (failure.kind() != RequestFailure.Kind.SESSION_EXPIRED) {
+                throw failure;
+            }
+            return exchange.with(running());
+        }
+    }
+
+    private ServerRun running() {
         changing.lock();
         try {
-            if (!standing().error().isEmpty()) {
+            if (!snapshot().error().isEmpty()) {
                 start();
             }
-            return Optional.ofNullable(attempt).orElseThrow(() -> new GyreException("It is switched off."));
+            return Optional.ofNullable(run).orElseThrow(() -> new GyreException("It is switched off."));
         } finally {
             changing.unlock();
         }

@@ -3,7 +3,6 @@ package dev.gyre.internal.mcp.config;
 import dev.gyre.error.GyreException;
 import java.net.URI;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -35,10 +34,10 @@ public sealed interface Address {
     record Web(URI url, Map<String, String> headers, boolean sse) implements Address {
         public Web {
             headers = Map.copyOf(headers);
-            if (!List.of("http", "https")
-                            .contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))
-                    || url.getHost() == null) {
-                throw new GyreException("The url must start with http:// or https:// and a host name.");
+            if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
+                throw new GyreException("The url must start with http:// or https://.");
+            } else if (url.getHost() == null) {
+                throw new GyreException("The url needs a host name of letters, digits, hyphens and dots.");
             }
             headers.forEach((name, value) -> {
                 if (value.chars().anyMatch(c -> (c < ' ' && c != '\t') || c > '~')) {

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Which servers may run: an administrator's fixed set, and the lists in the settings. What cannot be read shuts. */
+/**
+ * Decides which servers may run, by an administrator's fixed set and the lists in the settings. It fails closed: under
+ * a policy that cannot be read, no server runs.
+ */
 public final class Policy {
     private static final String FILE_NAME = "managed-mcp.json";
 
@@ -22,7 +25,7 @@ public final class Policy {
     public Policy(List<Path> managedFolders, Map<String, String> variables) {
         this.files = managedFolders.stream()
                 .map(folder -> folder.resolve(FILE_NAME))
-                .filter(file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS))
+                .filter(file -> !Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) // one that may be there counts
                 .toList();
         this.variables = variables;
     }

@@ -3,7 +3,7 @@ package dev.gyre.internal.mcp.offer;
 import dev.gyre.event.Event;
 import dev.gyre.extension.Command;
 import dev.gyre.extension.ExtensionContext;
-import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.client.Snapshot;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.tool.Tool;
 import java.util.ArrayList;
@@ -20,35 +20,35 @@ import java.util.function.Consumer;
  * What a conversation's servers offer it now. Thread-safe.
  *
  * <p>Servers change on their own threads, and a shared one knows nothing of its conversations. So nothing is pushed:
- * the conversation compares their standings before each step, and that is also when it hears of their troubles.
+ * the conversation compares their snapshots before each step, and emits their warnings then.
  */
 public final class Offer {
     private static final int MAX_INSTRUCTION_CHARS = 2_000;
 
     private final ExtensionContext context;
-    private final Shelf shelf;
+    private final ToolLoading loading;
     private final ToolNames names = new ToolNames();
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<String> warned = new HashSet<>();
     private final Set<String> introduced = new HashSet<>();
-    private Map<Server, Standing> seen = Map.of();
+    private Map<Server, Snapshot> seen = Map.of();
     private boolean begun;
 
     public Offer(ExtensionContext context) {
         this.context = context;
-        this.shelf = new Shelf(context);
+        this.loading = new ToolLoading(context);
     }
 
     /** Takes in what has changed. It is cheap when nothing has. */
     public void update(List<Server> servers) {
         lock.lock();
         try {
-            Map<Server, Standing> now = new LinkedHashMap<>();
-            servers.forEach(server -> now.put(server, server.standing()));
+            Map<Server, Snapshot> now = new LinkedHashMap<>();
+            servers.forEach(server -> now.put(server, server.snapshot()));
             if (!now.equals(seen)) {
-                Map<Server, Standing> before = seen;
+                Map<Server, Snapshot> before = seen;
                 seen = now;
-                restock(before);
+                rebuildTools(before);
             }
             begun = true;
         } finally {
@@ -57,7 +57,7 @@ public final class Offer {
     }
 
     public List<Tool> tools() {
-        return shelf.tools();
+        return loading.tools();
     }
 
     /** Returns the prompts of these servers. Unlike {@link #update}, it leaves the conversation alone. */
@@ -66,7 +66,7 @@ public final class Offer {
         try {
             names.reserveServers(servers.stream().map(Server::name).toList());
             return servers.stream()
-                    .flatMap(server -> server.standing().catalog().prompts().stream()
+                    .flatMap(server -> server.snapshot().listing().prompts().stream()
                             .map(prompt -> new PromptCommand(
                                             names.plain(
                                                     server.name(),
@@ -82,38 +82,38 @@ public final class Offer {
 
     /** Returns what a server wants the model to know. */
     public static Optional<String> instructions(Server server) {
-        String text = Texts.head(server.standing().catalog().instructions().strip(), MAX_INSTRUCTION_CHARS);
+        String text = Texts.head(server.snapshot().listing().instructions().strip(), MAX_INSTRUCTION_CHARS);
         return text.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The MCP server " + server.name() + " says of its own tools:\n" + text);
     }
 
-    private void restock(Map<Server, Standing> before) {
+    private void rebuildTools(Map<Server, Snapshot> before) {
         names.reserveServers(seen.keySet().stream().map(Server::name).toList());
         List<ServerTool> tools = new ArrayList<>();
-        seen.forEach((server, standing) -> {
+        seen.forEach((server, snapshot) -> {
             Consumer<String> warnOnce = warning -> {
                 if (warned.add(server.connection().about(warning))) {
                     warn(server, warning);
                 }
             };
             server.connection().definition().warnings().forEach(warnOnce);
-            standing.catalog().warnings().forEach(warnOnce);
-            tools.addAll(new ServerTools(server, names, warnOnce).of(standing.catalog()));
-            if (!standing.equals(before.get(server))) {
-                report(server, standing);
+            snapshot.listing().warnings().forEach(warnOnce);
+            tools.addAll(new ServerTools(server, names, warnOnce).of(snapshot.listing()));
+            if (!snapshot.equals(before.get(server))) {
+                report(server, snapshot);
             }
         });
-        shelf.restock(tools);
-        shelf.announce();
+        loading.update(tools);
+        loading.announce();
     }
 
-    private void report(Server server, Standing standing) {
-        if (!standing.error().isEmpty()) {
-            warn(server, standing.error());
-        } else if (standing.state() == Standing.State.PENDING && !begun) {
+    private void report(Server server, Snapshot snapshot) {
+        if (!snapshot.error().isEmpty()) {
+            warn(server, snapshot.error());
+        } else if (snapshot.state() == Snapshot.State.PENDING && !begun) {
             warn(server, "It is still starting. Its tools will be added when it is ready.");
-        } else if (standing.state() == Standing.State.CONNECTED && introduced.add(server.name()) && begun) {
+        } else if (snapshot.state() == Snapshot.State.CONNECTED && introduced.add(server.name()) && begun) {
             instructions(server).ifPresent(context::tell); // too late for the system prompt
         }
     }

@@ -1,7 +1,7 @@
 package dev.gyre.internal.mcp.offer;
 
 import dev.gyre.internal.mcp.client.Connection;
-import dev.gyre.internal.mcp.client.Standing;
+import dev.gyre.internal.mcp.client.Snapshot;
 import dev.gyre.internal.mcp.wire.Caller;
 import java.util.Collection;
 import java.util.List;
@@ -34,14 +34,14 @@ public final class Server {
         return connection;
     }
 
-    public Standing standing() {
-        return enabled ? connection.standing() : Standing.DISABLED;
+    public Snapshot snapshot() {
+        return enabled ? connection.snapshot() : Snapshot.DISABLED;
     }
 
     /** Starts it afresh, unless others are using it and it works. */
     public void reconnect() {
         enabled = true;
-        if (!shared || !connection.standing().error().isEmpty()) {
+        if (!shared || !connection.snapshot().error().isEmpty()) {
             connection.start();
         }
     }

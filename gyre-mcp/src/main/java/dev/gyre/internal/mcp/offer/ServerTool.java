@@ -10,7 +10,7 @@ import dev.gyre.tool.ToolOutput;
 import java.time.Duration;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A tool that a server carries out. What a server says of its own harmlessness is not taken on trust. */
+/** A tool that a server carries out. Its access is unknown, since a server's own hints cannot be trusted. */
 record ServerTool(ToolSpec spec, Server server, Work work) implements Tool {
 
     /** Carries out a call. */

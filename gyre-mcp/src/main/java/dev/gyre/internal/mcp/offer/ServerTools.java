@@ -1,7 +1,7 @@
 package dev.gyre.internal.mcp.offer;
 
 import dev.gyre.error.GyreException;
-import dev.gyre.internal.mcp.client.Catalog;
+import dev.gyre.internal.mcp.client.Listing;
 import dev.gyre.internal.model.wire.Portable;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes tools of one server's catalog. One that no model would accept is left out, with a warning that names it. */
+/** Makes tools of one server's listing. One that no model would accept is left out, with a warning that names it. */
 final class ServerTools {
     private static final int MAX_DESCRIPTION_CHARS = 4_000;
     private static final Pattern PARAMETER_NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
@@ -38,9 +38,9 @@ final class ServerTools {
         this.warn = warn;
     }
 
-    List<ServerTool> of(Catalog catalog) {
+    List<ServerTool> of(Listing listing) {
         Map<String, JsonNode> listed = new LinkedHashMap<>();
-        catalog.tools().forEach(tool -> listed.putIfAbsent(tool.path("name").asString(""), tool));
+        listing.tools().forEach(tool -> listed.putIfAbsent(tool.path("name").asString(""), tool));
         if (listed.remove("") != null) {
             warn.accept("A tool without a name is left out.");
         }
@@ -48,7 +48,7 @@ final class ServerTools {
         List<ServerTool> tools = new ArrayList<>();
         listed.forEach((name, tool) ->
                 schema(name, tool.path("inputSchema")).ifPresent(schema -> tools.add(tool(name, tool, schema))));
-        if (catalog.hasResources()) {
+        if (listing.hasResources()) {
             tools.add(resourceTool(listed.keySet()));
         }
         return tools;

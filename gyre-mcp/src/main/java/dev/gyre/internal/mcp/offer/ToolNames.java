@@ -44,7 +44,7 @@ final class ToolNames {
         return prefix(server) + legal(name);
     }
 
-    String prefix(String server) {
+    private String prefix(String server) {
         return "mcp__" + servers.computeIfAbsent(server, name -> claim(legalServer(name), name, MAX_SERVER_LENGTH))
                 + "__";
     }
@@ -59,7 +59,7 @@ final class ToolNames {
         return name;
     }
 
-    /** Two underscores end the server's part, so a rule for the server {@code a} would else cover {@code a__b} too. */
+    /** Two underscores end the server's part, so a rule for the server {@code a} would also cover {@code a__b}. */
     private static String legalServer(String name) {
         return legal(name).replaceAll("_+", "_").replaceFirst("_$", "");
     }

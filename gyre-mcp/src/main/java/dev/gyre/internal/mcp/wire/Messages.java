@@ -14,6 +14,7 @@ import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.net.ConnectException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,8 @@ final class Messages {
                 return new RequestFailure(
                         RequestFailure.Kind.UNAUTHORIZED,
                         "It needs authorization. Give it a valid token in \"headers\".");
+            } else if (cause instanceof McpTransportSessionNotFoundException) {
+                return new RequestFailure(RequestFailure.Kind.SESSION_EXPIRED, "It no longer knows the session.");
             } else if (cause instanceof ConnectException) {
                 return new RequestFailure(RequestFailure.Kind.BROKEN, "Its address cannot be reached.");
             }

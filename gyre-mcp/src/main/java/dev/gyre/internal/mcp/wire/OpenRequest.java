@@ -59,8 +59,8 @@ final class OpenRequest {
         news.add(new Failed(Messages.failure(failure)));
     }
 
-    /** Returns the result, or nothing once the server has been silent for that long with no excuse. */
-    Optional<JsonNode> await(Duration silence, BooleanSupplier excused) throws InterruptedException {
+    /** Returns the result, or nothing once the server has been silent for that long and is not waiting for the user. */
+    Optional<JsonNode> await(Duration silence, BooleanSupplier waitsForUser) throws InterruptedException {
         while (true) {
             switch (news.poll(TimeUnit.NANOSECONDS.convert(silence), TimeUnit.NANOSECONDS)) {
                 case Answered(JsonNode result) -> {
@@ -73,7 +73,7 @@ final class OpenRequest {
                     }
                 }
                 case null -> {
-                    if (!excused.getAsBoolean()) {
+                    if (!waitsForUser.getAsBoolean()) {
                         return Optional.empty();
                     }
                 }

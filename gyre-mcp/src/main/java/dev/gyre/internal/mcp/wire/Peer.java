@@ -29,8 +29,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Blocking requests to one server, on the SDK's session. Thread-safe.
  *
- * <p>It uses the session and not the SDK's client above it, which cannot cancel a request, and which binds a whole list
- * at once, so that one odd tool would cost all the others.
+ * <p>It uses the session directly, because the SDK's client above it cannot cancel a request, and binds a whole list
+ * at once, so that one malformed tool would lose all the others.
  */
 public final class Peer implements AutoCloseable {
     public static final String STATELESS_REVISION = "2026-07-28";
@@ -104,7 +104,10 @@ public final class Peer implements AutoCloseable {
             }
             return await(method, sent, silence, request);
         } catch (RequestFailure failure) {
-            if (failure.kind() == RequestFailure.Kind.BROKEN
+            if (failure.kind() == RequestFailure.Kind.SESSION_EXPIRED) {
+                // Other open requests may have been acted on, so they must not fail as ones that are safe to repeat.
+                lose(new RequestFailure(RequestFailure.Kind.BROKEN, Texts.describe(failure)));
+            } else if (failure.kind() == RequestFailure.Kind.BROKEN
                     && hasSession
                     && end.get() == null
                     && !method.equals("ping")) {

@@ -13,6 +13,8 @@ public final class RequestFailure extends GyreException {
         REFUSED,
         UNAUTHORIZED,
         TIMED_OUT,
+        /** The server no longer knows the session, and turned the request away without acting on it. */
+        SESSION_EXPIRED,
         /** The transport failed, or the server has gone. */
         BROKEN
     }

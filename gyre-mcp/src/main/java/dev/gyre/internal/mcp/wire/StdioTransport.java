@@ -18,8 +18,8 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A message a line, on the streams of a child. The SDK's transport starts its process itself, so it could neither end
- * that process's own children nor keep credentials from it.
+ * Exchanges one message a line on the streams of a child. The SDK's own transport starts and owns the process: it would
+ * leave that process's children running, and the process itself if the JVM dies.
  */
 final class StdioTransport extends TreeTransport {
     private static final System.Logger LOG = System.getLogger(StdioTransport.class.getName());

@@ -12,7 +12,6 @@ import io.modelcontextprotocol.spec.McpClientTransport;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
-import java.net.URI;
 import java.net.http.HttpClient;
 
 /** Makes the SDK's HTTP transports for one address, on a client that can be closed. It follows no redirect. */
@@ -22,14 +21,10 @@ final class WebTransports implements AutoCloseable {
 
     WebTransports(Address.Web address, Network network) {
         this.address = address;
-        URI proxy = network.proxyFor(address.url());
-        HttpClient.Builder builder = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(
-                        proxy == null
-                                ? HttpClient.Builder.NO_PROXY
-                                : ProxySelector.of(InetSocketAddress.createUnresolved(
-                                        proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())));
+        InetSocketAddress proxy =
+                (InetSocketAddress) network.jdkProxyFor(address.url()).address();
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(ProxySelector.of(proxy));
         this.client = ("https".equalsIgnoreCase(address.url().getScheme())
                         ? builder.sslContext(Tls.contextFor(network))
                         : builder)

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Builds a reply, and tells a listener of each change in the events that the Messages API would have sent. */
-final class Narrator {
+final class ReplyBuilder {
     private final Target target;
     private final List<Message> history;
     private final Model.Listener listener;
@@ -33,7 +33,7 @@ final class Narrator {
     private final Set<String> callIds = new HashSet<>();
     private String id = "";
 
-    Narrator(Target target, ModelRequest request, Model.Listener listener) {
+    ReplyBuilder(Target target, ModelRequest request, Model.Listener listener) {
         this.target = target;
         this.history = request.messages();
         this.listener = listener;

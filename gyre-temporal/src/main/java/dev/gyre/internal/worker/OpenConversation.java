@@ -10,8 +10,8 @@ import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.internal.cluster.Ledger;
 import dev.gyre.internal.cluster.Mark;
-import dev.gyre.internal.cluster.Order;
-import dev.gyre.internal.cluster.Terms;
+import dev.gyre.internal.cluster.Request;
+import dev.gyre.internal.cluster.TurnOptions;
 import dev.gyre.internal.journal.Ending;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.store.StoreRules;
@@ -29,26 +29,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One conversation on this worker: its hold, and the engine that stays open between steps. Each method goes by the
- * journal alone, so it may follow a worker that died between any two records. For one thread at a time, but for
+ * journal alone, so it may follow a worker that died between any two records. For one thread at a time, except for
  * {@link #interrupt} and {@link #abandon}.
  */
-final class Seat implements AutoCloseable {
-    /** It would go on under another id, which the client and the workflow do not know. */
+final class OpenConversation implements AutoCloseable {
+    /** This command would continue the conversation under a new id, which the client and the workflow do not know. */
     private static final Pattern CLEAR = Pattern.compile("/clear(\\s.*)?", Pattern.DOTALL);
 
-    private final Site site;
+    private final WorkerSetup setup;
     private final Gyre gyre;
     private final String sessionId;
     private final Hold hold;
-    private @Nullable Order order;
-    private @Nullable Terms engineTerms;
+    private @Nullable Request request;
+    private @Nullable TurnOptions engineOptions;
     private volatile @Nullable QueryEngine engine;
 
-    Seat(Site site, Gyre gyre, String sessionId) {
-        this.site = site;
+    OpenConversation(WorkerSetup setup, Gyre gyre, String sessionId) {
+        this.setup = setup;
         this.gyre = gyre;
         this.sessionId = sessionId;
-        this.hold = new Hold(site.store(), sessionId);
+        this.hold = new Hold(setup.store(), sessionId);
     }
 
     Hold hold() {
@@ -61,20 +61,20 @@ final class Seat implements AutoCloseable {
         if (hold.ledger(ledger -> ledger.isOver(requestId)) || !seesTheFiles()) {
             return progress(requestId);
         }
-        Order next = order(requestId);
+        Request next = request(requestId);
         if (next == null) {
             return end(requestId, refused(new GyreException("The request is not in the worker's store.")));
         }
-        Terms terms = termsOf(next);
+        TurnOptions options = optionsOf(next);
         Path folder;
         try {
-            folder = folder(terms);
+            folder = folder(options);
         } catch (GyreException refusal) {
             return end(requestId, refused(refusal));
         }
-        if (take(stored, folder, requestId, terms) && seesTheFiles()) {
+        if (take(stored, folder, requestId, options) && seesTheFiles()) {
             place(folder);
-            play(next, folder, terms);
+            play(next, folder, options);
         }
         return progress(requestId);
     }
@@ -82,7 +82,7 @@ final class Seat implements AutoCloseable {
     Steps.Progress end(String requestId, Ending ending) {
         boolean stored = hold.look();
         if (!hold.ledger(ledger -> ledger.isOver(requestId))
-                && take(stored, site.volume().root(), requestId, Terms.NONE)) {
+                && take(stored, setup.volume().root(), requestId, TurnOptions.NONE)) {
             finish(ending, "");
         }
         return progress(requestId);
@@ -111,29 +111,29 @@ final class Seat implements AutoCloseable {
     }
 
     /** Returns false if the request turns out to have ended since the journal was looked at. */
-    private boolean take(boolean stored, Path folder, String requestId, Terms terms) {
+    private boolean take(boolean stored, Path folder, String requestId, TurnOptions options) {
         hold.take(stored, folder);
         if (!hold.ledger(ledger -> ledger.knows(requestId))) {
-            hold.append(new Mark.Taken(requestId, terms).toEntry());
+            hold.append(new Mark.Taken(requestId, options).toEntry());
         }
         return hold.ledger(ledger -> ledger.isAt(requestId));
     }
 
     private void place(Path folder) {
-        Mark.Placed here = new Mark.Placed(site.volume().id(), site.worker(), folder);
+        Mark.Placed here = new Mark.Placed(setup.volume().id(), setup.worker(), folder);
         if (!hold.ledger(Ledger::place).equals(Optional.of(here))) {
             hold.append(here.toEntry());
         }
     }
 
-    private void play(Order next, Path folder, Terms terms) {
-        if (next instanceof Order.Submit submit && !submit.prompt().query() && hold.ledger(Ledger::hasStoredPrompt)) {
+    private void play(Request next, Path folder, TurnOptions options) {
+        if (next instanceof Request.Submit submit && !submit.prompt().query() && hold.ledger(Ledger::hasStoredPrompt)) {
             finish(Ending.COMPLETED, "");
             return;
         }
         Turn turn;
         try {
-            turn = turn(next, engine(folder, terms));
+            turn = turn(next, engine(folder, options));
         } catch (GyreException | IllegalArgumentException refusal) {
             finish(refused(refusal), "");
             return;
@@ -145,30 +145,30 @@ final class Seat implements AutoCloseable {
             if (!hold.ledger(ledger -> ledger.isOver(next.id()))) {
                 finish(new Ending(result.reason(), String.join(" ", result.errors())), result.text());
             }
-        } else if (hold.ledger(Ledger::replies) >= terms.maxTurns()) {
+        } else if (hold.ledger(Ledger::replies) >= options.maxTurns()) {
             finish(
                     new Ending(
                             Result.Reason.MAX_TURNS,
-                            "Reached the client's limit of " + terms.maxTurns() + " model calls."),
+                            "Reached the client's limit of " + options.maxTurns() + " model calls."),
                     "");
         }
     }
 
-    private Turn turn(Order next, QueryEngine opened) {
+    private Turn turn(Request next, QueryEngine opened) {
         return switch (next) {
-            case Order.Submit submit when hold.ledger(Ledger::hasStoredPrompt) -> opened.resumeTurn();
-            case Order.Submit submit -> opened.submitMessage(checked(submit.prompt()));
-            case Order.Decide decide
+            case Request.Submit submit when hold.ledger(Ledger::hasStoredPrompt) -> opened.resumeTurn();
+            case Request.Submit submit -> opened.submitMessage(checked(submit.prompt()));
+            case Request.Decide decide
             when opened.pendingApproval()
                     .filter(call -> call.id().equals(decide.callId()))
                     .isPresent() -> {
-                if (!site.approvals() && decide.decision() instanceof Decision.Allow) {
+                if (!setup.approvals() && decide.decision() instanceof Decision.Allow) {
                     throw new GyreException("This worker's operator does not let clients approve calls.");
                 }
                 yield opened.resumeTurn(decide.decision());
             }
-            case Order.Decide decide when hold.ledger(Ledger::hasStartedTurn) -> opened.resumeTurn();
-            case Order.Decide decide ->
+            case Request.Decide decide when hold.ledger(Ledger::hasStartedTurn) -> opened.resumeTurn();
+            case Request.Decide decide ->
                 throw new GyreException("Call " + decide.callId() + " is not waiting for an approval.");
         };
     }
@@ -188,35 +188,35 @@ final class Seat implements AutoCloseable {
                         : new Mark.Closed(ending.reason(), ending.error(), text).toEntry());
     }
 
-    private QueryEngine engine(Path folder, Terms terms) {
+    private QueryEngine engine(Path folder, TurnOptions options) {
         QueryEngine open = engine;
-        if (open != null && terms.equals(engineTerms)) {
+        if (open != null && options.equals(engineOptions)) {
             return open;
         }
         closeEngine();
-        EngineBuilder builder = site.engines()
+        EngineBuilder builder = setup.engines()
                 .apply(gyre, folder)
                 .resume(sessionId)
                 .pauseAfterEachStep()
-                .deny(terms.deny().toArray(String[]::new))
-                .askAbout(terms.ask().toArray(String[]::new))
+                .deny(options.deny().toArray(String[]::new))
+                .askAbout(options.ask().toArray(String[]::new))
                 .extension(context -> new Announcer(hold));
-        Optional.ofNullable(terms.model()).ifPresent(builder::model);
-        Optional.ofNullable(terms.schema()).ifPresent(builder::outputSchema);
-        if (site.approvals()) {
+        Optional.ofNullable(options.model()).ifPresent(builder::model);
+        Optional.ofNullable(options.schema()).ifPresent(builder::outputSchema);
+        if (setup.approvals()) {
             builder.permissionCallback(request -> Decision.defer());
         }
         open = builder.open();
         engine = open;
-        narrow(open, terms.mode());
-        engineTerms = terms;
+        narrow(open, options.mode());
+        engineOptions = options;
         return open;
     }
 
     private static void narrow(QueryEngine opened, @Nullable PermissionMode mode) {
         PermissionMode given = opened.permissionMode();
         if (mode != null && mode != given) {
-            if (!Terms.narrows(mode, given)) {
+            if (!TurnOptions.narrows(mode, given)) {
                 throw new GyreException("The worker's permission mode is " + given.id() + ", and " + mode.id()
                         + " is not within it. A client can only narrow the permissions.");
             }
@@ -227,28 +227,30 @@ final class Seat implements AutoCloseable {
     private void closeEngine() {
         QueryEngine open = engine;
         engine = null;
-        engineTerms = null;
+        engineOptions = null;
         if (open != null) {
             open.close();
         }
     }
 
-    private @Nullable Order order(String requestId) {
-        if (order == null || !order.id().equals(requestId)) {
-            order = Order.fetch(site.store(), sessionId, requestId).orElse(null);
+    private @Nullable Request request(String requestId) {
+        if (request == null || !request.id().equals(requestId)) {
+            request = Request.fetch(setup.store(), sessionId, requestId).orElse(null);
         }
-        return order;
+        return request;
     }
 
-    private Terms termsOf(Order next) {
-        return next instanceof Order.Decide ? hold.ledger(Ledger::turnTerms).continuedWith(next.terms()) : next.terms();
+    private TurnOptions optionsOf(Request next) {
+        return next instanceof Request.Decide
+                ? hold.ledger(Ledger::turnOptions).continuedWith(next.options())
+                : next.options();
     }
 
-    private Path folder(Terms terms) {
+    private Path folder(TurnOptions options) {
         Optional<Path> own = hold.ledger(Ledger::place).map(Mark.Placed::folder);
-        Path folder = site.volume()
+        Path folder = setup.volume()
                 .project(requireNonNullElse(
-                        terms.folder(), own.map(Path::toString).orElse("")));
+                        options.folder(), own.map(Path::toString).orElse("")));
         if (own.isPresent() && !own.get().equals(folder)) {
             throw new GyreException("This conversation works in " + own.get() + ", and cannot move to " + folder + ".");
         }
@@ -257,7 +259,7 @@ final class Seat implements AutoCloseable {
 
     private boolean seesTheFiles() {
         return hold.ledger(Ledger::place)
-                .map(place -> place.volume().equals(site.volume().id()))
+                .map(place -> place.volume().equals(setup.volume().id()))
                 .orElse(true);
     }
 
@@ -267,7 +269,7 @@ final class Seat implements AutoCloseable {
                 hold.ledger(ledger -> ledger.isOver(requestId)),
                 hold.position(),
                 place.map(Mark.Placed::volume).orElse(null),
-                hold.isTaken() && seesTheFiles() ? site.worker() : null);
+                hold.isTaken() && seesTheFiles() ? setup.worker() : null);
     }
 
     private static Ending refused(RuntimeException refusal) {

@@ -17,36 +17,37 @@ import org.jspecify.annotations.Nullable;
  * The conversations that a worker has open. One that is not used for a while, or is one too many, is closed, which loses
  * nothing but its background jobs. Thread-safe.
  */
-final class Seats implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Seats.class.getName());
+final class OpenConversations implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(OpenConversations.class.getName());
     private static final int MAX_IDLE = 1000;
     private static final Duration IDLE_TIME = Duration.ofMinutes(10);
     private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
 
-    private final Site site;
+    private final WorkerSetup setup;
     private final Gyre gyre;
-    private final Map<String, Seat> busy = new ConcurrentHashMap<>();
+    private final Map<String, OpenConversation> busy = new ConcurrentHashMap<>();
     /** The longest unused comes first. Guarded by this. */
     private final SequencedMap<String, Idle> idle = new LinkedHashMap<>();
 
-    private final Thread sweeper = Thread.ofVirtual().name("gyre-seats").unstarted(this::sweepUntilClosed);
+    private final Thread sweeper =
+            Thread.ofVirtual().name("gyre-idle-conversations").unstarted(this::sweepUntilClosed);
     private volatile boolean draining;
 
     /** {@code position} is the one that the workflow was told, so any other means that the conversation was elsewhere. */
-    private record Idle(Seat seat, long position, long sinceNanos) {}
+    private record Idle(OpenConversation conversation, long position, long sinceNanos) {}
 
-    Seats(Site site, Gyre.Builder gyre) {
-        this.site = site;
+    OpenConversations(WorkerSetup setup, Gyre.Builder gyre) {
+        this.setup = setup;
         this.gyre = gyre.store(new HeldStore(
-                        site.store(), id -> Optional.ofNullable(busy.get(id)).map(Seat::hold)))
+                        setup.store(), id -> Optional.ofNullable(busy.get(id)).map(OpenConversation::hold)))
                 .build();
         sweeper.start();
     }
 
-    /** Gives a conversation's seat to one step, which hands it back by {@link #keep} or {@link #drop}. None is given in a drain. */
-    Optional<Seat> claim(String sessionId, long position) {
+    /** Gives a conversation to one step, which hands it back by {@link #keep} or {@link #drop}. None is given in a drain. */
+    Optional<OpenConversation> claim(String sessionId, long position) {
         Idle last;
-        Seat seat;
+        OpenConversation conversation;
         synchronized (this) {
             if (draining) {
                 return Optional.empty();
@@ -56,15 +57,15 @@ final class Seats implements AutoCloseable {
             last = idle.remove(sessionId);
             boolean current = last != null
                     && last.position() == position
-                    && !last.seat().hold().isLost();
-            seat = last != null && current ? last.seat() : new Seat(site, gyre, sessionId);
-            busy.put(sessionId, seat);
+                    && !last.conversation().hold().isLost();
+            conversation = last != null && current ? last.conversation() : new OpenConversation(setup, gyre, sessionId);
+            busy.put(sessionId, conversation);
         }
-        if (last != null && !last.seat().equals(seat)) {
-            last.seat().abandon();
-            close(last.seat());
+        if (last != null && !last.conversation().equals(conversation)) {
+            last.conversation().abandon();
+            close(last.conversation());
         }
-        return Optional.of(seat);
+        return Optional.of(conversation);
     }
 
     void keep(String sessionId, long position) {
@@ -83,7 +84,7 @@ final class Seats implements AutoCloseable {
         return draining;
     }
 
-    /** Gives out no more seats, lets the running steps finish for a time, and then abandons them. */
+    /** Gives out no more conversations, lets the running steps finish for a time, and then abandons them. */
     void drain(Duration limit) throws InterruptedException {
         synchronized (this) {
             draining = true;
@@ -92,13 +93,13 @@ final class Seats implements AutoCloseable {
         while (!busy.isEmpty() && System.nanoTime() - deadline < 0) {
             Thread.sleep(20);
         }
-        busy.values().forEach(Seat::abandon);
+        busy.values().forEach(OpenConversation::abandon);
     }
 
     @Override
     public void close() {
         sweeper.interrupt();
-        busy.values().forEach(Seat::abandon);
+        busy.values().forEach(OpenConversation::abandon);
         try (gyre) {
             closeIdle(0);
         }
@@ -116,21 +117,21 @@ final class Seats implements AutoCloseable {
     }
 
     private void closeIdle(int kept) {
-        for (Seat seat; (seat = takeSpare(kept)) != null; ) {
-            close(seat);
+        for (OpenConversation conversation; (conversation = takeSpare(kept)) != null; ) {
+            close(conversation);
         }
     }
 
-    private synchronized @Nullable Seat takeSpare(int kept) {
+    private synchronized @Nullable OpenConversation takeSpare(int kept) {
         boolean spare = idle.size() > kept
                 || (!idle.isEmpty()
                         && System.nanoTime() - idle.firstEntry().getValue().sinceNanos() > IDLE_TIME.toNanos());
-        return spare ? idle.pollFirstEntry().getValue().seat() : null;
+        return spare ? idle.pollFirstEntry().getValue().conversation() : null;
     }
 
-    private static void close(Seat seat) {
+    private static void close(OpenConversation conversation) {
         try {
-            seat.close();
+            conversation.close();
         } catch (RuntimeException failure) {
             LOG.log(Level.WARNING, "Could not close a conversation", failure);
         }

@@ -13,7 +13,7 @@ import java.util.function.BiFunction;
  * @param engines gives the widest options for a project
  * @param approvals whether clients may answer what the rules would ask about
  */
-public record Site(
+public record WorkerSetup(
         SessionStore store,
         Volume volume,
         String worker,

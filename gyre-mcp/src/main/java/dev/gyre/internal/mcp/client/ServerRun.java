@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.mcp.config.Address;
 import dev.gyre.internal.mcp.wire.Caller;
-import dev.gyre.internal.mcp.wire.Line;
+import dev.gyre.internal.mcp.wire.Link;
 import dev.gyre.internal.mcp.wire.Peer;
 import dev.gyre.internal.mcp.wire.RequestFailure;
 import dev.gyre.internal.support.Json;
@@ -27,28 +27,28 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** One run of a server, from its start until it is lost or closed. Thread-safe. */
-final class Attempt implements Peer.Listener, AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Attempt.class.getName());
+final class ServerRun implements Peer.Listener, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(ServerRun.class.getName());
 
-    private final Line line;
+    private final Link link;
     private final JsonNode roots;
     private final Duration startLimit;
     private final @Nullable UnaryOperator<JsonNode> elicitor;
-    private final AtomicReference<Standing> standing;
+    private final AtomicReference<Snapshot> snapshot;
     private final CountDownLatch settled = new CountDownLatch(1);
     private final AtomicBoolean stale = new AtomicBoolean();
-    private final ReentrantLock listing = new ReentrantLock();
+    private final ReentrantLock refreshing = new ReentrantLock();
     private volatile @Nullable Peer peer;
-    private volatile @Nullable Dialogue dialogue;
+    private volatile @Nullable Protocol protocol;
 
-    /** The catalog that was known before stands in for the new one while the server starts. */
-    Attempt(
+    /** The listing that was known before stands in for the new one while the server starts. */
+    ServerRun(
             Address address,
             Workspace workspace,
             Duration startLimit,
             @Nullable UnaryOperator<JsonNode> elicitor,
-            Catalog known) {
-        this.line = new Line(address, workspace, this);
+            Listing known) {
+        this.link = new Link(address, workspace, this);
         this.roots = Json.object()
                 .set(
                         "roots",
@@ -57,17 +57,17 @@ final class Attempt implements Peer.Listener, AutoCloseable {
                                         .put("uri", workspace.folder().toUri().toString())));
         this.startLimit = startLimit;
         this.elicitor = elicitor;
-        this.standing = new AtomicReference<>(new Standing(Standing.State.PENDING, "", known));
+        this.snapshot = new AtomicReference<>(new Snapshot(Snapshot.State.PENDING, "", known));
     }
 
-    Standing standing() {
-        return requireNonNull(standing.get());
+    Snapshot snapshot() {
+        return requireNonNull(snapshot.get());
     }
 
-    /** Connects, and then waits for news if the server needs that. It runs on a thread of its own. */
+    /** Connects, and then listens for changes if the server needs an open request for that. It blocks for as long. */
     void run() {
         try {
-            Dialogue begun = connect();
+            Protocol begun = connect();
             if (begun != null) {
                 begun.listen();
             }
@@ -81,29 +81,29 @@ final class Attempt implements Peer.Listener, AutoCloseable {
         return settled.await(deadline.left().toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Returns the dialogue once there is one, or fails with the reason why there is none. */
-    Dialogue dialogue() throws InterruptedException {
+    /** Waits for the start, and returns the means to send requests, or fails with the reason why it did not connect. */
+    Protocol protocol() throws InterruptedException {
         settled.await(); // the start has its own limit
-        Dialogue ready = dialogue;
-        if (ready == null || standing().state() != Standing.State.CONNECTED) {
-            throw new GyreException(standing().error());
+        Protocol ready = protocol;
+        if (ready == null || snapshot().state() != Snapshot.State.CONNECTED) {
+            throw new GyreException(snapshot().error());
         }
         return ready;
     }
 
-    /** Returns once the catalog holds the changes that the server has announced so far. */
+    /** Returns once the listing holds the changes that the server has announced so far. */
     void catchUp() throws InterruptedException {
-        listing.lockInterruptibly();
+        refreshing.lockInterruptibly();
         try {
-            Dialogue ready = dialogue;
+            Protocol ready = protocol;
             if (ready != null && stale.getAndSet(false)) {
-                Catalog catalog = ready.catalog(Deadline.in(startLimit));
-                advance(now -> new Standing(now.state(), "", catalog));
+                Listing listing = ready.listing(Deadline.in(startLimit));
+                advance(now -> new Snapshot(now.state(), "", listing));
             }
         } catch (GyreException e) {
             LOG.log(Level.DEBUG, "A server's new lists could not be had, so the old ones stay", e);
         } finally {
-            listing.unlock();
+            refreshing.unlock();
         }
     }
 
@@ -142,29 +142,29 @@ final class Attempt implements Peer.Listener, AutoCloseable {
 
     @Override
     public void close() {
-        end(Standing.State.FAILED, "The connection was closed.");
-        line.close();
+        end(Snapshot.State.FAILED, "The connection was closed.");
+        link.close();
     }
 
-    private @Nullable Dialogue connect() throws InterruptedException {
+    private @Nullable Protocol connect() throws InterruptedException {
         Deadline deadline = Deadline.in(startLimit);
-        listing.lock();
+        refreshing.lock();
         try {
-            Peer opened = line.open();
+            Peer opened = link.open();
             peer = opened;
-            Dialogue begun = Dialogue.begin(line, opened, roots, elicitor != null, deadline);
+            Protocol begun = Protocol.begin(link, opened, roots, elicitor != null, deadline);
             stale.set(false);
-            Catalog first = begun.catalog(deadline);
-            Catalog catalog =
-                    stale.getAndSet(false) ? begun.catalog(deadline) : first; // many add tools just after the handshake
-            dialogue = begun;
-            advance(now -> new Standing(Standing.State.CONNECTED, "", catalog));
+            Listing first = begun.listing(deadline);
+            Listing listing =
+                    stale.getAndSet(false) ? begun.listing(deadline) : first; // many add tools just after the handshake
+            protocol = begun;
+            advance(now -> new Snapshot(Snapshot.State.CONNECTED, "", listing));
             return begun;
         } catch (RuntimeException | LinkageError e) {
             fail(e);
             return null;
         } finally {
-            listing.unlock();
+            refreshing.unlock();
             settled.countDown();
         }
     }
@@ -172,17 +172,17 @@ final class Attempt implements Peer.Listener, AutoCloseable {
     private void fail(Throwable cause) {
         boolean unauthorized =
                 cause instanceof RequestFailure failure && failure.kind() == RequestFailure.Kind.UNAUTHORIZED;
-        end(unauthorized ? Standing.State.NEEDS_AUTH : Standing.State.FAILED, Texts.describe(cause));
-        Thread.startVirtualThread(line::close);
+        end(unauthorized ? Snapshot.State.NEEDS_AUTH : Snapshot.State.FAILED, Texts.describe(cause));
+        Thread.startVirtualThread(link::close);
     }
 
-    private void end(Standing.State state, String error) {
-        advance(now -> new Standing(state, error, now.catalog()));
+    private void end(Snapshot.State state, String error) {
+        advance(now -> new Snapshot(state, error, now.listing()));
         settled.countDown();
     }
 
     /** The first failure is the one that counts, and nothing follows it. */
-    private void advance(UnaryOperator<Standing> step) {
-        standing.updateAndGet(now -> now.error().isEmpty() ? step.apply(now) : now);
+    private void advance(UnaryOperator<Snapshot> step) {
+        snapshot.updateAndGet(now -> now.error().isEmpty() ? step.apply(now) : now);
     }
 }

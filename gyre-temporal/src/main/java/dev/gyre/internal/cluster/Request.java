@@ -22,13 +22,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The content of a request. It waits in the store, among the session's blobs, so that Temporal sees only its id. */
-public sealed interface Order {
+public sealed interface Request {
     String id();
 
-    Terms terms();
+    TurnOptions options();
 
     /** Starts a turn. */
-    record Submit(Prompt prompt, Terms terms) implements Order {
+    record Submit(Prompt prompt, TurnOptions options) implements Request {
         @Override
         public String id() {
             return prompt.id();
@@ -36,17 +36,20 @@ public sealed interface Order {
     }
 
     /** Answers the approval that is open for a call, and goes on with its turn. */
-    record Decide(String id, String callId, Decision decision, Terms terms) implements Order {}
+    record Decide(String id, String callId, Decision decision, TurnOptions options) implements Request {}
 
-    /** Stores this order, unless one of its id is there: of repeated requests the first counts. */
+    /** Stores this request, unless one of its id is there: of repeated requests the first counts. */
     default void post(SessionStore store, String sessionId) {
         Blobs blobs = store.outputs(sessionId);
         if (!blobs.touch(blobName(id()))) {
-            blobs.put(blobName(id()), new ByteArrayInputStream(Json.bytes(toJson().set("terms", terms().toJson()))));
+            blobs.put(
+                    blobName(id()),
+                    new ByteArrayInputStream(
+                            Json.bytes(toJson().set("options", options().toJson()))));
         }
     }
 
-    static Optional<Order> fetch(SessionStore store, String sessionId, String id) {
+    static Optional<Request> fetch(SessionStore store, String sessionId, String id) {
         return store.outputs(sessionId).open(blobName(id)).map(content -> {
             try (content) {
                 return of(id, Binding.MAPPER.readTree(content));
@@ -62,7 +65,7 @@ public sealed interface Order {
 
     private ObjectNode toJson() {
         return switch (this) {
-            case Submit(Prompt prompt, Terms terms) ->
+            case Submit(Prompt prompt, TurnOptions options) ->
                 Json.object()
                         .put("literal", prompt.origin() == Prompt.Origin.LITERAL)
                         .put("query", prompt.query())
@@ -86,8 +89,8 @@ public sealed interface Order {
         };
     }
 
-    private static Order of(String id, JsonNode json) {
-        Terms terms = Terms.of(json.required("terms"));
+    private static Request of(String id, JsonNode json) {
+        TurnOptions options = TurnOptions.of(json.required("options"));
         if (json.has("prompt")) {
             Message message = ValueJson.message(json.path("prompt"));
             Prompt.Origin origin = json.path("literal").asBoolean() ? Prompt.Origin.LITERAL : Prompt.Origin.REMOTE;
@@ -98,13 +101,13 @@ public sealed interface Order {
                             message.meta(),
                             origin,
                             json.path("query").asBoolean()),
-                    terms);
+                    options);
         }
         Decision decision = json.path("allow").asBoolean(false)
                 ? new Decision.Allow(json.path("input") instanceof ObjectNode input ? input : null, List.of())
                 : new Decision.Deny(
                         json.required("message").asString(),
                         json.path("interrupt").asBoolean());
-        return new Decide(id, json.required("call").asString(), decision, terms);
+        return new Decide(id, json.required("call").asString(), decision, options);
     }
 }

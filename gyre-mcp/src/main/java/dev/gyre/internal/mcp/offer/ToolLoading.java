@@ -16,10 +16,11 @@ import java.util.concurrent.locks.ReentrantLock;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Decides how tools reach the model. A few are sent whole. Of many it gets the names, and loads what it needs: by
- * reference where its API can, which leaves the cache intact, and else by their joining the list of tools. Thread-safe.
+ * Decides how tools reach the model. A few are sent whole. If there are many, the model gets their names and loads the
+ * ones that it needs. Where its API can defer tools, it loads them by reference, which leaves the cache intact;
+ * elsewhere a loaded tool joins the list of tools. Thread-safe.
  */
-final class Shelf {
+final class ToolLoading {
     private static final int MAX_WHOLE_TOOLS = 30;
     private static final int MAX_WHOLE_TOKENS = 6_000;
     private static final String LOADED = "mcp.loaded";
@@ -33,12 +34,12 @@ final class Shelf {
     /** What is always on offer, the search included, and what is loaded on demand. */
     private record Stock(List<Tool> whole, List<ServerTool> onDemand) {}
 
-    Shelf(ExtensionContext context) {
+    ToolLoading(ExtensionContext context) {
         this.context = context;
     }
 
     /** A tool that was sent whole stays so, since taking it back would cost the cache. For one thread at a time. */
-    void restock(List<ServerTool> tools) {
+    void update(List<ServerTool> tools) {
         if (stock.onDemand().isEmpty()
                 && tools.size() <= MAX_WHOLE_TOOLS
                 && tools.stream().mapToLong(tool -> Tokens.of(tool.spec())).sum() <= MAX_WHOLE_TOKENS) {

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Owns what it takes to reach a server: its process or HTTP client, and its peers. Thread-safe. */
-public final class Line implements AutoCloseable {
+public final class Link implements AutoCloseable {
     private final Address address;
     private final Workspace workspace;
     private final Peer.Listener listener;
@@ -26,7 +26,7 @@ public final class Line implements AutoCloseable {
     private @Nullable WebTransports web;
     private boolean closed;
 
-    public Line(Address address, Workspace workspace, Peer.Listener listener) {
+    public Link(Address address, Workspace workspace, Peer.Listener listener) {
         this.address = address;
         this.workspace = workspace;
         this.listener = listener;

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param folder the project, relative to the worker's root; if null, the conversation's own, or the root for a new one
  */
-public record Terms(
+public record TurnOptions(
         @Nullable String folder,
         @Nullable String model,
         int maxTurns,
@@ -21,15 +21,16 @@ public record Terms(
         List<String> deny,
         List<String> ask,
         @Nullable ObjectNode schema) {
-    public static final Terms NONE = new Terms(null, null, Integer.MAX_VALUE, null, List.of(), List.of(), null);
+    public static final TurnOptions NONE =
+            new TurnOptions(null, null, Integer.MAX_VALUE, null, List.of(), List.of(), null);
 
-    public Terms withSchema(ObjectNode newSchema) {
-        return new Terms(folder, model, maxTurns, mode, deny, ask, newSchema);
+    public TurnOptions withSchema(ObjectNode newSchema) {
+        return new TurnOptions(folder, model, maxTurns, mode, deny, ask, newSchema);
     }
 
-    /** Returns the terms for the rest of a turn, so that whoever answers an approval lifts none of its restrictions. */
-    public Terms continuedWith(Terms later) {
-        return new Terms(
+    /** Returns the options for the rest of a turn, so that whoever answers an approval lifts none of its restrictions. */
+    public TurnOptions continuedWith(TurnOptions later) {
+        return new TurnOptions(
                 later.folder,
                 model == null ? later.model : model,
                 Math.min(maxTurns, later.maxTurns),
@@ -65,9 +66,9 @@ public record Terms(
                 .set("schema", schema);
     }
 
-    static Terms of(JsonNode json) {
+    static TurnOptions of(JsonNode json) {
         String mode = Json.text(json, "mode");
-        return new Terms(
+        return new TurnOptions(
                 Json.text(json, "folder"),
                 Json.text(json, "model"),
                 json.required("max_turns").asInt(),

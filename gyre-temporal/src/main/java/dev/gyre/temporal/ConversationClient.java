@@ -1,8 +1,9 @@
 package dev.gyre.temporal;
 
-import dev.gyre.internal.cluster.Order;
+import dev.gyre.internal.cluster.Request;
 import dev.gyre.internal.workflow.ConversationWorkflow;
 import dev.gyre.session.SessionStore;
+import io.temporal.client.BatchRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
@@ -15,23 +16,24 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A client's connection to one conversation. Thread-safe. */
-record Line(WorkflowClient temporal, SessionStore store, String queue, String sessionId, Duration patience) {
+record ConversationClient(
+        WorkflowClient temporal, SessionStore store, String queue, String sessionId, Duration patience) {
     private static final Duration QUERY_TIMEOUT = Duration.ofSeconds(30);
 
     /** Once this returns, the request will be run, whatever becomes of this process. */
-    void send(Order order) {
-        order.post(store, sessionId);
+    void send(Request request) {
+        request.post(store, sessionId);
         WorkflowOptions options = WorkflowOptions.newBuilder()
                 .setWorkflowId(ConversationWorkflow.id(sessionId))
                 .setTaskQueue(queue)
                 .build();
         ConversationWorkflow workflow = temporal.newWorkflowStub(ConversationWorkflow.class, options);
-        ConversationWorkflow.Ticket ticket = new ConversationWorkflow.Ticket(order.id(), patience.toMillis(), false);
+        ConversationWorkflow.Ticket ticket = new ConversationWorkflow.Ticket(request.id(), patience.toMillis(), false);
         call(() -> {
-            var request = temporal.newSignalWithStartRequest();
-            request.add(workflow::run, ConversationWorkflow.State.of(sessionId));
-            request.add(workflow::submit, ticket);
-            temporal.signalWithStart(request);
+            BatchRequest start = temporal.newSignalWithStartRequest();
+            start.add(workflow::run, ConversationWorkflow.State.of(sessionId));
+            start.add(workflow::submit, ticket);
+            temporal.signalWithStart(start);
         });
     }
 
@@ -46,7 +48,7 @@ record Line(WorkflowClient temporal, SessionStore store, String queue, String se
         });
     }
 
-    /** Returns why it is no use to wait for a request any longer, if it is not. Only a live worker can answer. */
+    /** Returns why a request will not finish, or nothing if it is still being worked on. Only a live worker can tell. */
     Optional<String> whyStalled(String requestId) throws InterruptedException {
         FutureTask<Boolean> pending = new FutureTask<>(() -> workflow().isPending(requestId));
         Thread.ofVirtual().start(pending);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gyre.Gyre;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.mcp.wire.Caller;
-import dev.gyre.internal.mcp.wire.Line;
+import dev.gyre.internal.mcp.wire.Link;
 import dev.gyre.internal.mcp.wire.Peer;
 import dev.gyre.internal.mcp.wire.RequestFailure;
 import dev.gyre.internal.support.Json;
@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Speaks to a server in the revision that it knows: with a handshake, or else the stateless one. Thread-safe. */
-final class Dialogue {
+final class Protocol {
     private static final List<String> HANDSHAKE_REVISIONS =
             List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
     private static final String META = "io.modelcontextprotocol/";
@@ -33,7 +33,7 @@ final class Dialogue {
     private final JsonNode greeting;
     private final @Nullable ObjectNode statelessMeta;
 
-    private Dialogue(Peer peer, JsonNode roots, JsonNode greeting, @Nullable ObjectNode statelessMeta) {
+    private Protocol(Peer peer, JsonNode roots, JsonNode greeting, @Nullable ObjectNode statelessMeta) {
         this.peer = peer;
         this.roots = roots;
         this.greeting = greeting;
@@ -44,7 +44,7 @@ final class Dialogue {
      * Tries the handshake first, which nearly all servers know. Some of the older ones hang or exit on any other first
      * message, whereas a stateless server refuses it at once.
      */
-    static Dialogue begin(Line line, Peer peer, JsonNode roots, boolean elicits, Deadline deadline)
+    static Protocol begin(Link link, Peer peer, JsonNode roots, boolean elicits, Deadline deadline)
             throws InterruptedException {
         ObjectNode client = Json.object().put("name", "gyre").put("version", Gyre.version());
         ObjectNode capabilities = Json.object().set("roots", Json.object());
@@ -63,9 +63,9 @@ final class Dialogue {
                     .put(META + "protocolVersion", Peer.STATELESS_REVISION)
                     .set(META + "clientCapabilities", capabilities)
                     .set(META + "clientInfo", client);
-            Peer stateless = line.statelessAfter(peer, refusal).orElseThrow(() -> refusal);
+            Peer stateless = link.statelessAfter(peer, refusal).orElseThrow(() -> refusal);
             try {
-                return new Dialogue(
+                return new Protocol(
                         stateless,
                         roots,
                         stateless.request(
@@ -81,10 +81,10 @@ final class Dialogue {
                     + "' of the protocol, which Gyre does not know.");
         }
         peer.initialized(revision, deadline.left());
-        return new Dialogue(peer, roots, greeting, null);
+        return new Protocol(peer, roots, greeting, null);
     }
 
-    Catalog catalog(Deadline deadline) throws InterruptedException {
+    Listing listing(Deadline deadline) throws InterruptedException {
         List<JsonNode> tools = offers("tools") ? list("tools/list", "tools", deadline) : List.of();
         List<JsonNode> prompts = List.of();
         List<String> warnings = List.of();
@@ -96,7 +96,7 @@ final class Dialogue {
         JsonNode info = statelessMeta == null
                 ? greeting.path("serverInfo")
                 : greeting.path("_meta").path(META + "serverInfo");
-        return new Catalog(
+        return new Listing(
                 info,
                 requireNonNullElse(Json.text(greeting, "instructions"), ""),
                 offers("resources"),

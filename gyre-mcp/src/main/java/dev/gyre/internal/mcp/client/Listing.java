@@ -10,12 +10,12 @@ import tools.jackson.databind.JsonNode;
  * @param info its name and version
  * @param warnings about lists that could not be had
  */
-public record Catalog(
+public record Listing(
         JsonNode info,
         String instructions,
         boolean hasResources,
         List<JsonNode> tools,
         List<JsonNode> prompts,
         List<String> warnings) {
-    static final Catalog EMPTY = new Catalog(Json.object(), "", false, List.of(), List.of(), List.of());
+    static final Listing EMPTY = new Listing(Json.object(), "", false, List.of(), List.of(), List.of());
 }
