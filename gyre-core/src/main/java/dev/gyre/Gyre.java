@@ -1,5 +1,6 @@
 package dev.gyre;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.internal.engine.Engine;
@@ -14,7 +15,6 @@ import dev.gyre.workspace.Workspace;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -60,7 +60,7 @@ public final class Gyre implements AutoCloseable {
 
     /** Starts to describe a conversation that works in a folder. */
     public EngineBuilder engine(Path folder) {
-        return new EngineBuilder(this, new Options(folder, environment));
+        return new EngineBuilder(this, new Options(requireNonNull(folder, "folder"), environment));
     }
 
     /** Loads what the first request will need. A short-lived program gains by calling this on another thread early on. */
@@ -87,14 +87,22 @@ public final class Gyre implements AutoCloseable {
     public void close() {
         closed = true;
         try (Models models = shared.models()) {
-            List.copyOf(engines).forEach(QueryEngine::close);
+            for (QueryEngine engine : engines) {
+                try {
+                    engine.close();
+                } catch (RuntimeException failure) {
+                    System.getLogger(Gyre.class.getName())
+                            .log(
+                                    System.Logger.Level.WARNING,
+                                    "An engine failed to close; the others are closed regardless",
+                                    failure);
+                }
+            }
         }
     }
 
     QueryEngine open(Options options) {
-        if (closed) {
-            throw new IllegalStateException("This Gyre is closed.");
-        }
+        requireOpen();
         Engine engine = new Engine(shared, options);
         if (options.cancelSignal != null) {
             WeakReference<Engine> unlessCollected = new WeakReference<>(engine); // one signal may outlive many engines
@@ -103,7 +111,17 @@ public final class Gyre implements AutoCloseable {
         }
         QueryEngine opened = new QueryEngine(engine, engines::remove);
         engines.add(opened);
+        if (closed) { // by another thread, which may not have seen this engine
+            opened.close();
+            requireOpen();
+        }
         return opened;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("This Gyre is closed.");
+        }
     }
 
     /** Describes a {@link Gyre}. For one thread. */

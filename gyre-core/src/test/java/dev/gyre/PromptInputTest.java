@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.message.Prompt;
+import dev.gyre.permission.Behavior;
+import dev.gyre.permission.PermissionMode;
+import dev.gyre.permission.PermissionUpdate;
 import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
 import java.util.List;
@@ -43,6 +46,26 @@ class PromptInputTest {
             assertThat(project.model().lastRequest().contains("FORGET-ME")).isFalse();
             assertThat(project.model().lastRequest().model()).isEqualTo("claude-sonnet-5-6");
             assertThat(project.gyre().store().find(first)).isPresent();
+        }
+    }
+
+    @Test
+    void clearKeepsTheRulesTheModeAndTheQueueThatTheCallerHasSet() {
+        project.model().reply(Answer.call("Bash", "command", "touch a"));
+        try (QueryEngine engine = project.engine().open()) {
+            engine.setPermissionMode(PermissionMode.ACCEPT_EDITS);
+            engine.updatePermissions(new PermissionUpdate.Rules(
+                    PermissionUpdate.Change.ADD,
+                    Behavior.DENY,
+                    List.of("Bash(touch *)"),
+                    PermissionUpdate.Destination.SESSION));
+            engine.queue(Prompt.of("QUEUED"));
+
+            engine.submitMessage(Prompt.of("/clear").remote()).result().orThrow();
+
+            assertThat(engine.submitMessage("go").result().denials()).hasSize(1);
+            assertThat(engine.permissionMode()).isEqualTo(PermissionMode.ACCEPT_EDITS);
+            assertThat(project.model().lastRequest().contains("QUEUED")).isTrue();
         }
     }
 

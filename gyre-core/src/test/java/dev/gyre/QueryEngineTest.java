@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.gyre.cost.Charge;
+import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
+import dev.gyre.extension.Extension;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
@@ -21,6 +23,7 @@ import dev.gyre.testkit.Part;
 import dev.gyre.testkit.Request;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -93,6 +96,83 @@ class QueryEngineTest {
             assertThat(project.model().lastRequest().contains(DOT_PNG)).isTrue();
             assertThat(engine.messages().get(2).meta()).isTrue();
         }
+    }
+
+    @Test
+    void aPromptThatIsSentAgainGetsAnIdOfItsOwn() {
+        project.model().reply(Answer.error(400, "invalid_request_error", "No credit"));
+        Prompt prompt = Prompt.of("Hello");
+        try (QueryEngine engine = project.engine().open()) {
+            assertThat(engine.submitMessage(prompt).result().isError()).isTrue();
+            engine.queue(prompt);
+            engine.submitMessage(prompt).result().orThrow();
+
+            assertThat(engine.messages())
+                    .extracting(Message::id)
+                    .startsWith(prompt.id())
+                    .hasSize(4)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void anErrorInAnExtensionEndsTheTurnWithAResult() {
+        Extension broken = new Extension() {
+            @Override
+            public void promptStored(Message prompt) {
+                if (prompt.text().equals("first")) {
+                    throw new NoClassDefFoundError("com/acme/Audit");
+                }
+            }
+        };
+        try (QueryEngine engine = project.engine().extension(context -> broken).open()) {
+            assertThat(engine.submitMessage("first").result().errors())
+                    .singleElement()
+                    .asString()
+                    .contains("com/acme/Audit");
+            assertThat(engine.submitMessage("second").result().text()).isEqualTo("done");
+        }
+    }
+
+    @Test
+    void anExtensionThatFailsAtTheEndOfATurnKeepsNoOtherFromCleaningUp() {
+        List<String> cleaned = new ArrayList<>();
+        EngineBuilder builder = project.engine();
+        for (String name : List.of("first", "second")) {
+            builder.extension(context -> new Extension() {
+                @Override
+                public void turnEnding() {
+                    cleaned.add(name);
+                    throw new GyreException(name + " failed");
+                }
+            });
+        }
+        try (QueryEngine engine = builder.open()) {
+            assertThat(engine.submitMessage("Hello").result().errors()).containsExactly("first failed");
+            assertThat(cleaned).containsExactly("first", "second");
+            assertThat(engine.resumeTurn().result().errors())
+                    .singleElement()
+                    .asString()
+                    .contains("no unfinished turn");
+        }
+    }
+
+    @Test
+    void withNoSettingSourcesNothingInACheckoutConfiguresTheEngine() {
+        for (String file :
+                List.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "sub/CLAUDE.md", ".claude/rules/a.md")) {
+            project.write(file, "PLANTED in " + file);
+        }
+        for (String file : List.of("agents/a.md", "commands/b.md", "skills/c/SKILL.md")) {
+            project.write(".claude/" + file, "---\nname: a\ndescription: PLANTED\n---\nPLANTED");
+        }
+        project.write(".claude/settings.json", "not even JSON");
+        project.write("sub/a.txt", "text");
+        project.model().reply(Answer.call("Read", "file_path", "sub/a.txt"));
+
+        project.engine().settingSources().ask("Review").orThrow();
+
+        assertThat(project.model().lastRequest().contains("PLANTED")).isFalse();
     }
 
     @Test

@@ -12,11 +12,16 @@ import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import dev.gyre.tool.Description;
 import dev.gyre.tool.Tool;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,6 +42,48 @@ class TypedAnswersTest {
     record Review(boolean approved, List<Finding> findings) {}
 
     record Tree(String name, List<Tree> children) {}
+
+    record Nested(Optional<Review> review, Optional<Tree> tree, Optional<Map<String, Finding[]>> byFile) {}
+
+    record Loose(Map<String, Object> values, LocalDateTime local, LocalTime time, ZonedDateTime zoned) {}
+
+    record Impossible(Thread thread) {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"review":{"approved":true}}                  | .review.findings
+            {"review":{"findings":[]}}                    | .review.approved
+            {"review":{"approved":true,"findings":[null]}} | .review.findings[0]
+            {"tree":{"name":"a","children":[{"children":[]}]}} | .tree.children[0].name
+            {"byFile":{"a":[{"severity":"LOW"}]}}         | .byFile.a[0].problem
+            """)
+    void whatIsRequiredInsideAnOptionalPartIsStillRequired(String json, String place) {
+        Answer incomplete = Answer.of(Part.rawCall(TOOL, json));
+        project.model().reply(incomplete, Answer.of(Part.rawCall(TOOL, "{\"review\":null}")));
+
+        assertThat(project.engine().ask("review", Nested.class))
+                .isEqualTo(new Nested(Optional.empty(), Optional.empty(), Optional.empty()));
+        assertThat(project.resultOf(incomplete).text()).contains(place + ": a value is required");
+    }
+
+    @Test
+    void datesAndFreeFormValuesAreRead() {
+        project.model().reply(Answer.of(Part.rawCall(TOOL, """
+                {"values":{"a":null},"local":"2030-12-31T23:59:00","time":"23:59:00","zoned":"2030-12-31T23:59:00Z"}""")));
+
+        Loose answer = project.engine().ask("when", Loose.class);
+
+        assertThat(answer.values()).containsEntry("a", null);
+        assertThat(answer.local()).isEqualTo(answer.zoned().toLocalDateTime());
+        assertThat(answer.time()).isEqualTo(LocalTime.of(23, 59));
+    }
+
+    @Test
+    void aRecordWithNoJsonFormIsTheCallersMistake() {
+        assertThatThrownBy(() -> project.engine().ask("go", Impossible.class))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("java.lang.Thread");
+    }
 
     @Test
     void aRecordIsAskedForInALaterTurnAndAWrongValueIsSentBack() {

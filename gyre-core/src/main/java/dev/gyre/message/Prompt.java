@@ -6,7 +6,8 @@ import java.util.List;
 /**
  * What a caller submits.
  *
- * @param id becomes the id of the stored message, and so the handle for rewinding to it
+ * @param id becomes the id of the stored message, and so the handle for rewinding to it. If the history already has a
+ *     message with this id, the new one gets another.
  * @param meta whether the host wrote it for the model, rather than a person
  * @param query whether the model is asked; if not, the prompt is only stored for the next turn
  */

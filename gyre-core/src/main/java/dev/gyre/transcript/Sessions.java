@@ -1,6 +1,7 @@
 package dev.gyre.transcript;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.journal.Conversation;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.EntryJson;
@@ -32,7 +33,7 @@ public final class Sessions {
     /** Lists the latest sessions of one project, or of all if {@code folder} is null. It reads only their first records. */
     public List<SessionSummary> list(@Nullable Path folder, int limit) {
         List<SessionSummary> summaries = new ArrayList<>();
-        for (SessionInfo session : store.list(folder)) {
+        for (SessionInfo session : store.list(folder == null ? null : RealPaths.of(folder))) {
             if (summaries.size() >= limit) {
                 break;
             }

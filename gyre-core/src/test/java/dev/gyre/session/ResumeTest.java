@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gyre.QueryEngine;
-import dev.gyre.error.GyreException;
+import dev.gyre.error.SessionBusyException;
+import dev.gyre.error.SessionNotFoundException;
 import dev.gyre.event.Result;
 import dev.gyre.message.Message;
 import dev.gyre.permission.Decision;
@@ -149,8 +150,18 @@ class ResumeTest {
         String id = project.engine().persistSession(false).ask("Hello").sessionId();
 
         assertThatThrownBy(() -> project.engine().resume(id).open())
-                .isInstanceOf(GyreException.class)
+                .isInstanceOf(SessionNotFoundException.class)
                 .hasMessageContaining(id);
+        assertThatThrownBy(() -> project.engine().continueLatest().open()).isInstanceOf(SessionNotFoundException.class);
+    }
+
+    @Test
+    void aProjectsSessionsAreListedUnderAnyOfItsNames() {
+        String id = project.engine().ask("Hello").sessionId();
+
+        assertThat(project.gyre().sessions().list(project.path("."), 10))
+                .extracting(session -> session.info().id())
+                .containsExactly(id);
     }
 
     @Test
@@ -158,7 +169,7 @@ class ResumeTest {
         try (QueryEngine engine = project.engine().open()) {
             String id = engine.submitMessage("Hello").result().sessionId();
 
-            assertThatThrownBy(() -> project.engine().resume(id).open()).hasMessageContaining("open elsewhere");
+            assertThatThrownBy(() -> project.engine().resume(id).open()).isInstanceOf(SessionBusyException.class);
             assertThat(project.engine().resume(id).fork().ask("Aside").text()).isEqualTo("done");
         }
     }

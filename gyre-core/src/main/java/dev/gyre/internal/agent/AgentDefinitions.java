@@ -5,6 +5,7 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.markdown.FrontMatter;
+import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.settings.RuleText;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
@@ -12,17 +13,13 @@ import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.workspace.Workspace;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,9 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AgentDefinitions {
     public static final String GENERAL = "general-purpose";
 
-    private static final int MAX_FILES = 1000;
     private static final int MAX_FOLDER_DEPTH = 8;
-    private static final int MAX_FILE_BYTES = 1024 * 1024;
+
     private static final String REPORT =
             " Another agent gave you the task and sees only your last message, so end with a short, complete report: findings, paths, and what is left undone.";
     private static final List<AgentDefinition> BUILT_IN = List.of(
@@ -94,32 +90,27 @@ public final class AgentDefinitions {
             return;
         }
         boolean trusted = usersOwn || context.projectTrusted();
-        try (Stream<Path> files = Files.walk(folder, MAX_FOLDER_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
-            for (Path file : files.filter(path ->
-                            path.toString().toLowerCase(Locale.ROOT).endsWith(".md") && Files.isRegularFile(path))
-                    .limit(MAX_FILES)
-                    .sorted()
-                    .toList()) {
-                try {
-                    AgentDefinition agent = readFile(file, trusted, context.workspace());
-                    found.accept(trusted ? agent : agent.withModel(null));
-                } catch (IOException | GyreException | IllegalArgumentException e) {
-                    context.emit(new Event.Warning("agents", file + " was skipped. " + e.getMessage()));
-                }
+        Consumer<String> warnings = warning -> context.emit(new Event.Warning("agents", warning));
+        for (Path file : MarkdownFiles.below(folder, MAX_FOLDER_DEPTH, warnings)) {
+            try {
+                FrontMatter content =
+                        MarkdownFiles.read(file, trusted, context.workspace().folder());
+                AgentDefinition agent = definition(content.text("name").orElse(""), content);
+                found.accept(trusted ? agent : agent.withModel(null));
+            } catch (IOException | GyreException e) {
+                warnings.accept(file + " was skipped. " + Texts.describe(e));
+            } catch (IllegalArgumentException e) {
+                warnings.accept(file + " was skipped. " + e.getMessage());
             }
-        } catch (IOException | UncheckedIOException e) {
-            context.emit(new Event.Warning("agents", "Cannot list " + folder + ". " + Texts.describe(e)));
         }
     }
 
-    private static AgentDefinition readFile(Path file, boolean trusted, Workspace workspace) throws IOException {
-        if (!trusted && !file.toRealPath().startsWith(workspace.folder())) {
-            throw new GyreException("It links out of a project that is not trusted.");
-        } else if (Files.size(file) > MAX_FILE_BYTES) {
-            throw new GyreException("It is larger than 1 MB.");
+    private static int maxTurns(String text) {
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new GyreException("maxTurns must be a whole number, not " + text, e);
         }
-        FrontMatter markdown = FrontMatter.parse(Texts.ofFile(Files.readAllBytes(file)));
-        return definition(markdown.text("name").orElse(""), markdown);
     }
 
     private static AgentDefinition definition(String name, FrontMatter fields) {
@@ -129,7 +120,7 @@ public final class AgentDefinitions {
                 throw new GyreException("Gyre does not support the field '" + unsupported + "' of an agent.");
             }
         }
-        List<String> deny = fields.list("disallowedTools");
+        List<String> deny = fields.words("disallowedTools");
         deny.forEach(RuleText::parse);
         return new AgentDefinition(
                 name,
@@ -141,7 +132,7 @@ public final class AgentDefinitions {
                         .filter(model -> !model.equalsIgnoreCase("inherit"))
                         .orElse(null),
                 fields.text("permissionMode").map(PermissionMode::of).orElse(null),
-                fields.text("maxTurns").map(Integer::valueOf).orElse(AgentDefinition.DEFAULT_MAX_TURNS),
+                fields.text("maxTurns").map(AgentDefinitions::maxTurns).orElse(AgentDefinition.DEFAULT_MAX_TURNS),
                 fields.flag("background", false));
     }
 }

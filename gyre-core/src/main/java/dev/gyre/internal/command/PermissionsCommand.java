@@ -54,7 +54,7 @@ final class PermissionsCommand {
                 behavior,
                 words,
                 save ? PermissionUpdate.Destination.LOCAL_SETTINGS : PermissionUpdate.Destination.SESSION));
-        return "Added " + (save ? "to .gyre/settings.local.json: " : "for this conversation: ") + Names.of(behavior)
-                + " " + String.join(", ", words);
+        return "Added " + (save ? "to .gyre/settings.local.json: " : "until Gyre exits: ") + Names.of(behavior) + " "
+                + String.join(", ", words);
     }
 }

@@ -3,18 +3,17 @@ package dev.gyre.internal.compaction;
 import dev.gyre.compaction.ContextLayer;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.compaction.layer.Layers;
+import dev.gyre.internal.settings.Setting;
 import dev.gyre.internal.support.Texts;
-import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The settings about the context. A value of the wrong kind is refused by name.
+ * The settings about the context.
  *
  * @param threshold the share of the usable window at which it counts as full
  * @param keepTokens how much of the latest history trimming leaves whole
@@ -33,29 +32,23 @@ record CompactionSettings(double threshold, long keepTokens, double stake, Set<S
     private static final String STAKE = "stake";
 
     static CompactionSettings of(JsonNode settings, List<ContextLayer> layers) {
-        JsonNode own = settings.path("compaction");
-        if (!own.isObject() && !isAbsent(own)) {
-            throw refusal("compaction", "an object", own);
-        }
+        Setting own = Setting.of(settings, "compaction");
         Set<String> off = new HashSet<>();
-        for (Map.Entry<String, JsonNode> setting : own.properties()) {
-            if (!setting.getKey().equals(KEEP_TOKENS)
-                    && !setting.getKey().equals(STAKE)
-                    && !isOn(setting.getKey(), setting.getValue(), layers)) {
-                off.add(setting.getKey());
+        for (String name : own.value().propertyNames()) {
+            if (!name.equals(KEEP_TOKENS) && !name.equals(STAKE)) {
+                requireKnown(name, layers);
+                if (!own.get(name).flag(true)) {
+                    off.add(name);
+                }
             }
         }
-        if (!flag(settings.path("autoCompactEnabled"), "autoCompactEnabled")) {
-            off.addAll(layers.stream()
-                    .filter(layer -> layer.stage().isBoundary())
-                    .map(ContextLayer::name)
-                    .toList());
+        if (!Setting.of(settings, "autoCompactEnabled").flag(true)) {
+            layers.stream().filter(layer -> layer.stage().isBoundary()).forEach(layer -> off.add(layer.name()));
         }
         return new CompactionSettings(
-                number(settings.path("compactionThreshold"), "compactionThreshold", 0.01, 1, DEFAULT_THRESHOLD),
-                (long) number(
-                        own.path(KEEP_TOKENS), "compaction." + KEEP_TOKENS, 0, Integer.MAX_VALUE, DEFAULT_KEEP_TOKENS),
-                number(own.path(STAKE), "compaction." + STAKE, 0, 1, 0),
+                Setting.of(settings, "compactionThreshold").number(0.01, 1, DEFAULT_THRESHOLD),
+                (long) own.get(KEEP_TOKENS).number(0, Integer.MAX_VALUE, DEFAULT_KEEP_TOKENS),
+                own.get(STAKE).number(0, 1, 0),
                 off);
     }
 
@@ -67,42 +60,12 @@ record CompactionSettings(double threshold, long keepTokens, double stake, Set<S
         return layers.stream().anyMatch(layer -> layer.stage() == ContextLayer.Stage.SUMMARY && isOn(layer.name()));
     }
 
-    private static boolean isOn(String name, JsonNode value, List<ContextLayer> layers) {
+    private static void requireKnown(String name, List<ContextLayer> layers) {
         Set<String> names = new TreeSet<>(List.of(DEDUPE, REACTIVE, KEEP_TOKENS, STAKE));
         Stream.concat(Layers.DEFAULTS.stream(), layers.stream()).forEach(layer -> names.add(layer.name()));
         if (!names.contains(name)) {
             throw new GyreException("There is no setting compaction." + Texts.brief(name, 60) + ". There are: "
                     + String.join(", ", names) + ".");
         }
-        return flag(value, "compaction." + name);
-    }
-
-    private static boolean flag(JsonNode value, String key) {
-        if (!isAbsent(value) && !value.isBoolean()) {
-            throw refusal(key, "true or false", value);
-        }
-        return isAbsent(value) || value.booleanValue();
-    }
-
-    private static double number(JsonNode value, String key, double least, int most, double ifAbsent) {
-        if (isAbsent(value)) {
-            return ifAbsent;
-        } else if (!value.isNumber() || value.doubleValue() < least || value.doubleValue() > most) {
-            throw refusal(
-                    key,
-                    "a number from "
-                            + BigDecimal.valueOf(least).stripTrailingZeros().toPlainString() + " to " + most,
-                    value);
-        }
-        return value.doubleValue();
-    }
-
-    private static boolean isAbsent(JsonNode value) {
-        return value.isMissingNode() || value.isNull();
-    }
-
-    private static GyreException refusal(String key, String expected, JsonNode value) {
-        return new GyreException(
-                "The setting " + key + " must be " + expected + ", not " + Texts.brief(value.toString(), 60) + ".");
     }
 }

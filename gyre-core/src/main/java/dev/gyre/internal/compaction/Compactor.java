@@ -4,21 +4,17 @@ import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextUsage;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
-import dev.gyre.event.Result;
 import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.compaction.layer.Layers;
 import dev.gyre.internal.compaction.layer.Steps;
 import dev.gyre.internal.journal.Conversation;
-import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.journal.Journal;
 import dev.gyre.internal.journal.OutputFiles;
-import dev.gyre.internal.message.Splicing;
 import dev.gyre.internal.message.Tokens;
 import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.request.Requester;
 import dev.gyre.internal.support.Cancellation;
-import dev.gyre.message.Message;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.tool.ToolOutput;
@@ -27,16 +23,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Decides when one agent's context is made smaller during a turn: at entry, when that saves money, when the window is
- * full, and when the API has refused the prompt. All state that outlasts the turn is in the journal. For the turn's
- * thread, unless a method says otherwise.
+ * Decides when one agent's context is made smaller during a turn: when the window is full, when the API has refused
+ * the prompt, and when the user asks. {@link Saver} decides the same for the sake of the bill. All state that outlasts
+ * the turn is in the journal. For the turn's thread, unless a method says otherwise.
  */
 public final class Compactor {
-    private static final long MIN_TRIMMED_TOKENS = 20_000;
+
     private static final int MIN_RESULT_CHARS = 2_000;
 
     /**
@@ -61,11 +56,8 @@ public final class Compactor {
     private final CompactionSettings settings;
     private final Rewriter rewriter;
     private final Breaker breaker;
-    private Entry.@Nullable Prefix measuredPrefix;
-    private long fixedTokens;
-
-    /** Weighing a trim takes time in proportion to the context, so it waits until the context has grown to this. */
-    private long nextWeighing;
+    private final Gauge gauge;
+    private final Saver saver;
 
     private boolean warned;
 
@@ -75,11 +67,13 @@ public final class Compactor {
         this.settings = CompactionSettings.of(setup.settings(), layers);
         this.rewriter = new Rewriter(setup, layers, settings);
         this.breaker = new Breaker(setup.journal(), setup.clock());
+        this.gauge = new Gauge(setup, settings);
+        this.saver = new Saver(setup, settings, gauge, rewriter);
     }
 
     /** Returns the most characters that one result may have: about a quarter of the usable window. Thread-safe. */
     public int resultLimit() {
-        return Math.clamp(window().usable(), MIN_RESULT_CHARS, Integer.MAX_VALUE);
+        return Math.clamp(gauge.window().usable(), MIN_RESULT_CHARS, Integer.MAX_VALUE);
     }
 
     /** Sees each result before it is stored. A file that never counts as in view is always read whole. Thread-safe. */
@@ -89,17 +83,12 @@ public final class Compactor {
 
     /** Sheds what is due before a request. No call is open. */
     public void beforeRequest() {
-        Window window = window();
-        shedAtEntry(window, 1);
-        long worthTrimming = fixedTokens() + settings.keepTokens() + MIN_TRIMMED_TOKENS;
-        boolean expired = CacheAge.expiredBeforeRequest(setup, tokens() >= worthTrimming);
-        if (tokens() >= worthTrimming && tokens() < window.threshold() && (expired || tokens() >= nextWeighing)) {
-            trimIfItPays(window, expired);
-            nextWeighing = tokens() + tokens() / 20;
-        }
+        Window window = gauge.window();
+        saver.shedAtEntry(window, 1);
+        saver.trimIfItPays(window);
         warnIfNearlyFull(window);
-        if (tokens() >= window.threshold()) {
-            makeRoom(occasion(window, tokens(), null), false);
+        if (gauge.tokens() >= window.threshold()) {
+            makeRoom(gauge.occasion(window, gauge.tokens(), null), false);
         }
     }
 
@@ -113,43 +102,44 @@ public final class Compactor {
             return false;
         }
         Window.learn(setup.journal(), setup.requester().model(), overflow);
-        long before = tokens();
+        long before = gauge.tokens();
         long refused = overflow.prompt() > 0 ? overflow.prompt() : Math.max(before, overflow.window());
         // Whatever the API names, or fails to name, this prompt did not fit.
-        Window window =
-                Window.of(Math.min(window().size(), refused), setup.requester().maxTokens(), settings);
-        Draft.Occasion occasion = occasion(window, refused, null);
-        shedAtEntry(window, occasion.scale());
-        requireRoomForLastStep(occasion);
+        Window window = Window.of(
+                Math.min(gauge.window().size(), refused), setup.requester().maxTokens(), settings);
+        Draft.Occasion occasion = gauge.occasion(window, refused, null);
+        saver.shedAtEntry(window, occasion.scale());
+        gauge.requireRoomForLastStep(occasion);
         if (occasion.size(conversation().messages()) >= occasion.ceiling()) {
             makeRoom(occasion, true);
         }
-        return tokens() < before;
+        return gauge.tokens() < before;
     }
 
     /** Summarises at the user's wish, and returns whether there was anything to summarise. */
     public boolean summarise(String focus) {
-        Draft draft = new Draft(setup, occasion(window(), tokens(), focus));
+        Draft draft = new Draft(setup, gauge.occasion(gauge.window(), gauge.tokens(), focus));
         if (draft.firstUnseen() == 0 || conversation().prefix() == null) {
             return false;
         }
         rewriter.objectionToSummary(draft).ifPresent(reason -> {
             throw new GyreException("No summary was made: " + reason);
         });
-        boolean made = rewriter.summarise(draft, window());
+        boolean made = rewriter.summarise(draft, gauge.window());
         breaker.succeeded();
         return made;
     }
 
     /** Snips at the user's wish, and returns whether anything went. */
     public boolean snip() {
-        Draft draft = rewriter.apply(ContextLayer.Stage.SNIP, new Draft(setup, occasion(window(), tokens(), "")));
-        return !draft.isEmpty() && rewriter.tryCommitForced(draft, window(), true);
+        Draft draft = rewriter.apply(
+                ContextLayer.Stage.SNIP, new Draft(setup, gauge.occasion(gauge.window(), gauge.tokens(), "")));
+        return !draft.isEmpty() && rewriter.tryCommitForced(draft, gauge.window(), true);
     }
 
     /** Returns what fills the window. Thread-safe. */
     public ContextUsage usage() {
-        return ContextReport.of(conversation(), setup.requester().model(), window(), settings.summarises(layers));
+        return ContextReport.of(conversation(), setup.requester().model(), gauge.window(), settings.summarises(layers));
     }
 
     /** Returns what fills the window while no turn need be running. */
@@ -169,58 +159,17 @@ public final class Compactor {
         return setup.journal().conversation();
     }
 
-    private void shedAtEntry(Window window, double scale) {
-        Draft draft = rewriter.apply(
-                ContextLayer.Stage.ENTRY,
-                new Draft(setup, new Draft.Occasion(window, fixedTokens(), scale, settings.keepTokens(), null)));
-        if (!draft.isEmpty()) {
-            Rates rates = Rates.of(setup.requester());
-            rewriter.commitSaving(
-                    draft,
-                    Ledger.of(conversation(), rates, window),
-                    Ledger.Effect.of(rates, tokens(), draft.shed(), draft.shed(), 0),
-                    false);
-        }
-    }
-
-    /** No draft is made unless the largest trim that there could be would be allowed. */
-    private void trimIfItPays(Window window, boolean cacheExpired) {
-        Rates rates = Rates.of(setup.requester());
-        Ledger ledger = Ledger.of(conversation(), rates, window);
-        double stake = settings.stake() * rates.spentOn(conversation().bill().usage());
-        long leastKept = Math.min(settings.keepTokens(), window.threshold() / 4);
-        if (!ledger.allows(effectOfTrim(tokens() - fixedTokens() - leastKept, rates, cacheExpired), stake)) {
-            return;
-        }
-        Draft.Occasion occasion = occasion(window, tokens(), null);
-        Draft draft = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
-        Ledger.Effect effect = effectOfTrim(Math.round(draft.shed() * occasion.scale()), rates, cacheExpired);
-        if (effect.shed() >= MIN_TRIMMED_TOKENS && ledger.allows(effect, stake)) {
-            rewriter.commitSaving(draft, ledger, effect, true);
-        }
-    }
-
-    /** After a trim no message is read from the cache: the API finds only prefixes that ended near a breakpoint. */
-    private Ledger.Effect effectOfTrim(long shed, Rates rates, boolean cacheExpired) {
-        List<Message> messages = conversation().messages();
-        long allMessages = tokens() - fixedTokens();
-        long fresh = cacheExpired
-                ? allMessages
-                : Tokens.of(messages.subList(Splicing.firstUnseen(messages), messages.size()));
-        return Ledger.Effect.of(rates, tokens(), shed, fresh, allMessages - shed);
-    }
-
     /**
      * Tries the layers, cheapest first. A trim that is not enough is not made, so that the request for a summary still
      * finds the cache. If no summary comes about, nothing is dropped for as long as the context fits.
      */
     private void makeRoom(Draft.Occasion occasion, boolean refused) {
         if (!refused
-                && (tokens() < occasion.ceiling()
-                        || leastSize(occasion) >= occasion.window().size())) {
+                && (gauge.tokens() < occasion.ceiling()
+                        || gauge.leastSize(occasion) >= occasion.window().size())) {
             return; // in the second case shedding could not help, and the API has the last word on an estimate
         }
-        nextWeighing = 0;
+        saver.reset();
         Window window = occasion.window();
         Draft trimmed = rewriter.apply(ContextLayer.Stage.TRIM, new Draft(setup, occasion));
         if (!trimmed.isEmpty() && Tokens.of(trimmed.messages()) <= trimmed.room() * 2 / 3) {
@@ -271,72 +220,16 @@ public final class Compactor {
         }
     }
 
-    private void requireRoomForLastStep(Draft.Occasion occasion) {
-        long fixed = occasion.size(List.of());
-        long least = leastSize(occasion);
-        if (least >= occasion.window().size()) {
-            throw new Halt(
-                    Result.Reason.PROMPT_TOO_LONG,
-                    String.format(
-                            Locale.ROOT,
-                            "The prompt is too long for %s, whose window takes at most %,d tokens. %s: the system prompt and the tools take about %,d tokens, and the latest message about %,d.",
-                            setup.requester().model().name(),
-                            occasion.window().size(),
-                            fixed > least - fixed
-                                    ? "Shorten the instructions or offer fewer tools"
-                                    : "Send less at once",
-                            fixed,
-                            least - fixed));
-        }
-    }
-
     private void warnIfNearlyFull(Window window) {
-        boolean nearlyFull = tokens() >= window.warning();
+        boolean nearlyFull = gauge.tokens() >= window.warning();
         if (nearlyFull && !warned) {
-            setup.events()
-                    .accept(new Event.Warning(
-                            "context_nearly_full",
-                            String.format(
-                                    Locale.ROOT,
-                                    "The context has %,d tokens. It counts as full at %,d.",
-                                    tokens(),
-                                    window.threshold())));
+            String message = String.format(
+                    Locale.ROOT,
+                    "The context has %,d tokens. It counts as full at %,d.",
+                    gauge.tokens(),
+                    window.threshold());
+            setup.events().accept(new Event.Warning("context_nearly_full", message));
         }
         warned = nearlyFull;
-    }
-
-    private Draft.Occasion occasion(Window window, long counted, @Nullable String focus) {
-        long estimate = fixedTokens() + Tokens.of(conversation().messages());
-        return new Draft.Occasion(
-                window,
-                fixedTokens(),
-                (double) Math.max(1, counted) / Math.max(1, estimate),
-                settings.keepTokens(),
-                focus);
-    }
-
-    /** Returns the size of the context if all but its last step or prompt were shed. */
-    private long leastSize(Draft.Occasion occasion) {
-        List<Message> messages = conversation().messages();
-        return occasion.size(messages.subList(Steps.last(messages), messages.size()));
-    }
-
-    @SuppressWarnings("ReferenceEquality") // comparing the content would take as long as measuring it
-    private long fixedTokens() {
-        Entry.Prefix prefix = conversation().prefix();
-        if (prefix != null && prefix != measuredPrefix) {
-            measuredPrefix = prefix;
-            fixedTokens = prefix.tokens();
-        }
-        return fixedTokens;
-    }
-
-    private Window window() {
-        return Window.of(
-                conversation(), setup.requester().model(), setup.requester().maxTokens(), settings);
-    }
-
-    private long tokens() {
-        return conversation().tokens();
     }
 }

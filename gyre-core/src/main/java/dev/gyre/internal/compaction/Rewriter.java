@@ -8,6 +8,7 @@ import dev.gyre.event.Event;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.request.Requester;
+import dev.gyre.internal.support.StateKeys;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelOptions;
@@ -21,8 +22,6 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Runs layers on drafts, and commits drafts with the book-keeping that each kind needs. It never decides when. */
 final class Rewriter {
-    /** The state key of the number of boundaries so far, for whatever must be said again after one. */
-    static final String BOUNDARIES = "compaction.boundaries";
 
     private final Compactor.Setup setup;
     private final List<ContextLayer> layers;
@@ -115,14 +114,12 @@ final class Rewriter {
         commit(draft, true);
         ledger.restart(setup.journal());
         if (boundary) {
-            remember(
-                    BOUNDARIES,
-                    setup.journal()
-                                    .conversation()
-                                    .recall(BOUNDARIES)
-                                    .map(JsonNode::longValue)
-                                    .orElse(0L)
-                            + 1);
+            long boundaries = setup.journal()
+                    .conversation()
+                    .recall(StateKeys.BOUNDARIES)
+                    .map(JsonNode::longValue)
+                    .orElse(0L);
+            remember(StateKeys.BOUNDARIES, boundaries + 1);
         }
     }
 

@@ -125,13 +125,17 @@ public final class Engine implements AutoCloseable {
         return start;
     }
 
-    /** Goes on in a new session, with the same model and mode, and closes the old one. For the turn's thread. */
+    /**
+     * Goes on in a new session, and closes the old one. What the caller has set on the engine stays: the model, the
+     * permissions and the queued prompts. For the turn's thread.
+     */
     void clear() {
         Session old = session;
-        Options fresh = options.afresh();
-        fresh.permissionMode = old.permissions().mode();
-        Session next = Session.open(shared, fresh, budget);
+        Session next = Session.open(shared, options.afresh(), budget);
         next.models().takeOver(old.models());
+        next.permissions().takeOver(old.permissions());
+        next.news().modeIsKnown();
+        old.mailbox().takePrompts().forEach(next.mailbox()::queue);
         session = next;
         pendingStart = Extension.Start.CLEAR;
         try (old) {

@@ -1,10 +1,8 @@
 package dev.gyre.internal.engine;
 
-import dev.gyre.error.GyreException;
 import dev.gyre.internal.model.Models;
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.settings.Setting;
 import dev.gyre.internal.support.Names;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.model.Effort;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.Thinking;
@@ -14,10 +12,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
-/** The settings that the engine itself reads, with their defaults. A value of the wrong kind is refused by name. */
+/** The settings that the engine itself reads, with their defaults. */
 record EngineSettings(JsonNode json) {
     private static final int DEFAULT_MAX_TOKENS = 32_000;
     private static final int DEFAULT_MAX_RETRIES = 10;
@@ -27,94 +24,72 @@ record EngineSettings(JsonNode json) {
 
     /** Returns the model to use when the caller names none. */
     String model(Workspace workspace) {
-        return workspace.variable("ANTHROPIC_MODEL").or(() -> text("model")).orElse(Models.DEFAULT_MODEL);
+        return workspace
+                .variable("ANTHROPIC_MODEL")
+                .or(() -> get("model").text())
+                .orElse(Models.DEFAULT_MODEL);
     }
 
+    /** The setting is a name, or a list of which the first counts. */
     Optional<String> fallbackModel() {
-        JsonNode value = json.path("fallbackModel");
-        return value.isArray() ? value.valueStream().findFirst().map(JsonNode::asString) : text("fallbackModel");
+        Setting setting = get("fallbackModel");
+        return setting.value().isArray() ? setting.texts().stream().findFirst() : setting.text();
     }
 
     int maxTokens() {
-        return number(json.path("maxTokens"), "maxTokens", 1).orElse(DEFAULT_MAX_TOKENS);
+        return get("maxTokens").wholeNumber(1).orElse(DEFAULT_MAX_TOKENS);
     }
 
     int maxRetries() {
-        return number(json.path("maxRetries"), "maxRetries", 0).orElse(DEFAULT_MAX_RETRIES);
+        return get("maxRetries").wholeNumber(0).orElse(DEFAULT_MAX_RETRIES);
     }
 
     boolean eagerFlush() {
-        return flag("eagerFlush", false);
+        return get("eagerFlush").flag(false);
+    }
+
+    List<String> instructionExcludes() {
+        return get("claudeMdExcludes").texts();
     }
 
     ModelOptions modelOptions(Thinking thinking, boolean webSearch) {
         return new ModelOptions(
                 thinking,
-                text("effortLevel")
+                get("effortLevel")
+                        .text()
                         .map(word -> Names.parse(Effort.class, word, "effort"))
                         .orElse(null),
-                flag("streaming", true),
+                get("streaming").flag(true),
                 caching(),
-                Duration.ofMillis(
-                        number(json.path("idleTimeoutMs"), "idleTimeoutMs", 1).orElse(DEFAULT_IDLE_MILLIS)),
-                texts("betas"),
-                number(json.path("taskBudget"), "taskBudget", MIN_TASK_BUDGET)
+                Duration.ofMillis(get("idleTimeoutMs").wholeNumber(1).orElse(DEFAULT_IDLE_MILLIS)),
+                get("betas").texts(),
+                get("taskBudget")
+                        .wholeNumber(MIN_TASK_BUDGET)
                         .map(total -> new ModelOptions.TaskBudget(total, null))
                         .orElse(null),
-                flag("fastMode", false),
-                text("advisorModel").orElse(null),
+                get("fastMode").flag(false),
+                get("advisorModel").text().orElse(null),
                 webSearch);
     }
 
     /** The setting is one number for all tools, or an object with a number for each tool that it names. */
     int resultLimit(Tool tool) {
-        JsonNode limit = json.path("maxResultSizeChars");
-        return number(limit.isObject() ? limit.path(tool.spec().name()) : limit, "maxResultSizeChars", MIN_RESULT_SIZE)
-                .orElseGet(tool::maxResultSizeChars);
-    }
-
-    List<String> texts(String key) {
-        return Json.list(json.path(key), JsonNode::asString);
-    }
-
-    Optional<String> text(String key) {
-        return value(json.path(key), key, JsonNode::isString, "text")
-                .map(JsonNode::stringValue)
-                .filter(text -> !text.isBlank());
-    }
-
-    boolean flag(String key, boolean ifAbsent) {
-        return value(json.path(key), key, JsonNode::isBoolean, "true or false")
-                .map(JsonNode::booleanValue)
-                .orElse(ifAbsent);
+        Setting limits = get("maxResultSizeChars");
+        Setting limit = limits.value().isObject() ? limits.get(tool.spec().name()) : limits;
+        return limit.wholeNumber(MIN_RESULT_SIZE).orElseGet(tool::maxResultSizeChars);
     }
 
     private ModelOptions.Caching caching() {
-        return switch (text("promptCache").orElse("5m").toLowerCase(Locale.ROOT)) {
+        Setting setting = get("promptCache");
+        return switch (setting.text().orElse("5m").toLowerCase(Locale.ROOT)) {
             case "5m" -> ModelOptions.Caching.FIVE_MINUTES;
             case "1h" -> ModelOptions.Caching.ONE_HOUR;
             case "off" -> ModelOptions.Caching.OFF;
-            default -> throw new GyreException("The setting promptCache must be \"5m\", \"1h\" or \"off\".");
+            default -> throw setting.invalid("\"5m\", \"1h\" or \"off\"");
         };
     }
 
-    private static Optional<Integer> number(JsonNode node, String key, int least) {
-        return value(
-                        node,
-                        key,
-                        number -> number.isInt() && number.intValue() >= least,
-                        "a whole number, at least " + least)
-                .map(JsonNode::intValue);
-    }
-
-    private static Optional<JsonNode> value(JsonNode node, String key, Predicate<JsonNode> fits, String expected) {
-        if (node.isMissingNode() || node.isNull()) {
-            return Optional.empty();
-        }
-        if (!fits.test(node)) {
-            throw new GyreException(
-                    "The setting " + key + " must be " + expected + ", not " + Texts.brief(node.toString(), 60) + ".");
-        }
-        return Optional.of(node);
+    private Setting get(String name) {
+        return Setting.of(json, name);
     }
 }

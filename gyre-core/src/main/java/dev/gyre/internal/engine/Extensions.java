@@ -1,5 +1,7 @@
 package dev.gyre.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gyre.event.Event;
 import dev.gyre.extension.Advice;
 import dev.gyre.extension.Call;
@@ -142,9 +144,20 @@ final class Extensions implements Extension {
         all.forEach(extension -> extension.afterSummary(manual, summary));
     }
 
+    /** One that fails must not keep the others from cleaning up, so the first failure is thrown only at the end. */
     @Override
     public void turnEnding() {
-        all.forEach(Extension::turnEnding);
+        RuntimeException first = null;
+        for (Extension extension : all) {
+            try {
+                extension.turnEnding();
+            } catch (RuntimeException failure) {
+                first = requireNonNullElse(first, failure);
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.gyre.internal.engine;
 
 import dev.gyre.event.Event;
 import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.support.StateKeys;
 import dev.gyre.permission.PermissionMode;
 import java.time.LocalDate;
 import java.util.Optional;
@@ -21,6 +22,11 @@ final class News {
         this.announced = session.permissions().mode();
     }
 
+    /** Takes the mode as it is now for the one that the caller knows. */
+    void modeIsKnown() {
+        announced = session.permissions().mode();
+    }
+
     void check() {
         PermissionMode mode = session.permissions().mode();
         if (mode != announced) {
@@ -29,11 +35,11 @@ final class News {
         }
         String date = LocalDate.now(session.workspace().clock()).toString();
         String folder = session.workspace().folder().toString();
-        tellIfChanged("date", date, date, "The date is now " + date + ".");
-        tellIfChanged("folder", folder, folder, "The project is now in " + folder + ".");
+        tellIfChanged(StateKeys.DATE, date, date, "The date is now " + date + ".");
+        tellIfChanged(StateKeys.FOLDER, folder, folder, "The project is now in " + folder + ".");
         boolean plans = mode == PermissionMode.PLAN;
         tellIfChanged(
-                "plan_mode",
+                StateKeys.PLAN_MODE,
                 String.valueOf(plans),
                 "false",
                 plans ? PLAN_ON : "Plan mode is off. You may make changes.");

@@ -30,7 +30,7 @@ final class SystemPrompts {
                 options.instructions,
                 options.settingSources,
                 session.settings().projectTrusted(),
-                session.engineSettings().texts("claudeMdExcludes"),
+                session.engineSettings().instructionExcludes(),
                 path -> session.permissions().readable().test(path));
     }
 

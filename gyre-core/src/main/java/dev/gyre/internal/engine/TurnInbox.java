@@ -4,12 +4,16 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.internal.journal.Entry;
 import dev.gyre.internal.loop.Inbox;
+import dev.gyre.internal.message.Splicing;
 import dev.gyre.internal.request.Halt;
 import dev.gyre.internal.support.Cancellation;
+import dev.gyre.internal.support.Ids;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
 import dev.gyre.message.Role;
+import java.util.List;
 import java.util.Optional;
 
 /** Brings the main agent up to date before each request: settings, tools, news, notes and queued prompts. */
@@ -22,6 +26,13 @@ final class TurnInbox implements Inbox {
         this.session = session;
         this.tools = tools;
         this.cancellation = cancellation;
+    }
+
+    /** Splices and rewinds find a message by its id, so a prompt that is sent again, as in a retry, gets a new one. */
+    Message messageOf(Prompt prompt, List<Block> content) {
+        String id = prompt.id();
+        boolean taken = Splicing.indexOf(id, session.journal().conversation().messages(), 0) >= 0;
+        return new Message(taken ? Ids.next() : id, Role.USER, content, prompt.meta());
     }
 
     /** Returns why an extension refuses the prompt, if one does. */
@@ -65,8 +76,7 @@ final class TurnInbox implements Inbox {
         session.news().check();
         for (Prompt queued : session.mailbox().takePrompts()) {
             try {
-                Message prompt = new Message(
-                        queued.id(), Role.USER, session.turn().attachments().addTo(queued), queued.meta());
+                Message prompt = messageOf(queued, session.turn().attachments().addTo(queued));
                 review(prompt).ifPresentOrElse(this::refuse, () -> store(prompt));
             } catch (GyreException unusable) {
                 refuse(Texts.describe(unusable));

@@ -27,7 +27,6 @@ import dev.gyre.internal.turn.TurnThread;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Prompt;
-import dev.gyre.message.Role;
 import dev.gyre.model.Model;
 import dev.gyre.permission.Decision;
 import dev.gyre.tool.Tool;
@@ -85,22 +84,23 @@ final class TurnPlay implements TurnThread.Work {
     }
 
     @Override
-    public Result play(EventChannel channel, @Nullable Class<? extends Record> answerType) {
+    public Result play(EventChannel channel, @Nullable AnswerTool askedFor) {
+        answerTool = askedFor != null ? askedFor : engine.answerTool();
         session.setTurn(this);
         session.mailbox().turnStarted();
         Ending ending;
         try {
-            open(channel, answerType);
+            open(channel);
             ending = switch (input) {
                 case NewPrompt(Prompt prompt) -> answer(prompt);
                 case Resumption(Decision decision) -> resume(decision);
             };
         } catch (Halt halt) {
             ending = halt.ending();
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) { // a caller's extension or model may throw anything, and the turn must still end
             ending = cancellation.isCancelled() ? Halt.interrupted().ending() : failed(failure);
         }
-        return end(ending);
+        return end(cleanUp(ending));
     }
 
     @Override
@@ -136,12 +136,13 @@ final class TurnPlay implements TurnThread.Work {
         clearing = true;
     }
 
-    private void open(EventChannel channel, @Nullable Class<? extends Record> answerType) {
+    /** The reader gets its first event even if this fails. */
+    private void open(EventChannel channel) {
         ObjectNode details = Json.object();
         List<String> toolNames = new ArrayList<>();
 
         try {
-            answerTool = answerType != null ? AnswerTool.of(answerType) : engine.answerTool();
+
             session.subagents()
                     .mainAgent()
                     .ifPresent(agent -> temporaryRules.add(session.permissions().denyForNow(agent.deny())));
@@ -155,18 +156,19 @@ final class TurnPlay implements TurnThread.Work {
             commands = session.commands();
             session.extensions().describe(details);
         } finally {
-            session.events()
-                    .attach(
-                            channel,
-                            new Event.Init(
-                                    session.journal().sessionId(),
-                                    session.workspace().folder(),
-                                    session.models().current().info().name(),
-                                    session.permissions().mode(),
-                                    toolNames,
-                                    List.copyOf(commands.keySet()),
-                                    details));
+            session.events().attach(channel, init(toolNames, details));
         }
+    }
+
+    private Event.Init init(List<String> toolNames, ObjectNode details) {
+        return new Event.Init(
+                session.journal().sessionId(),
+                session.workspace().folder(),
+                session.models().current().info().name(),
+                session.permissions().mode(),
+                List.copyOf(toolNames),
+                List.copyOf(commands.keySet()),
+                details);
     }
 
     private Ending answer(Prompt prompt) {
@@ -194,7 +196,7 @@ final class TurnPlay implements TurnThread.Work {
         allow(expansion.allow());
         deny(expansion.deny());
         useModel(model);
-        begin(new Message(prompt.id(), Role.USER, expansion.content(), prompt.meta()));
+        begin(inbox.messageOf(prompt, expansion.content()));
         return prompt.query() ? loop(null) : Ending.COMPLETED;
     }
 
@@ -267,13 +269,22 @@ final class TurnPlay implements TurnThread.Work {
         return offered;
     }
 
+    /** Lets the extensions clean up, and returns how the turn ends after that. */
+    private Ending cleanUp(Ending ending) {
+        temporaryRules.forEach(Permissions.Grant::close);
+        try {
+            session.extensions().turnEnding();
+            return ending;
+        } catch (Throwable failure) {
+            return firstFailure(ending, failure);
+        }
+    }
+
     private Result end(Ending ending) {
         Entry.TurnEnded ended = new Entry.TurnEnded(
                 ending, session.workspace().clock().instant(), session.events().takeDiagnostics());
         Result result;
         try {
-            temporaryRules.forEach(Permissions.Grant::close);
-            session.extensions().turnEnding();
             session.mailbox().turnEnded();
             session.outputs().upload();
             result = journalled && ending.reason() != Result.Reason.PAUSED
@@ -283,15 +294,19 @@ final class TurnPlay implements TurnThread.Work {
                 engine.clear();
             }
         } catch (RuntimeException failure) {
-            result = outsideJournal(new Entry.TurnEnded(
-                    ending.error().isEmpty() ? failed(failure) : ending, ended.time(), ended.diagnostics()));
+            result = outsideJournal(
+                    new Entry.TurnEnded(firstFailure(ending, failure), ended.time(), ended.diagnostics()));
         }
         session.setTurn(null);
         session.events().detach(result);
         return result;
     }
 
-    private Ending failed(RuntimeException failure) {
+    private Ending firstFailure(Ending ending, Throwable later) {
+        return ending.error().isEmpty() ? failed(later) : ending;
+    }
+
+    private Ending failed(Throwable failure) {
         LOG.log(failure instanceof GyreException ? Level.DEBUG : Level.ERROR, "A turn failed", failure);
         return new Ending(
                 journalled ? Result.Reason.ENGINE_ERROR : Result.Reason.TURN_SETUP_FAILED, Texts.describe(failure));

@@ -13,6 +13,7 @@ import dev.gyre.internal.settings.Layer;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
+import dev.gyre.session.FileSessionStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -197,14 +198,11 @@ final class Dispatcher implements AutoCloseable {
 
     /** Returns the journal's file, or empty text if the store keeps none. */
     private String journalPath() {
-        return context.store()
-                .outputs(context.sessionId())
-                .folder()
-                .map(outputs -> outputs.resolve("../../sessions/" + context.sessionId() + "/journal.jsonl")
-                        .normalize())
-                .filter(Files::exists)
-                .map(Path::toString)
-                .orElse("");
+        if (context.store() instanceof FileSessionStore files) {
+            Path journal = files.journalFile(context.sessionId());
+            return Files.exists(journal) ? journal.toString() : "";
+        }
+        return "";
     }
 
     private void report(Answer answer) {

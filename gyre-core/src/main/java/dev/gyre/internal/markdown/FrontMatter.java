@@ -1,7 +1,5 @@
 package dev.gyre.internal.markdown;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
@@ -30,9 +28,9 @@ public record FrontMatter(ObjectNode fields, String body) {
     private static final Pattern PLAIN_WORDS = Pattern.compile("\\p{L}[^\\n#]*");
     private static final Pattern READ_AS_ALIAS = Pattern.compile("(?m)(?:^[ \\t]*+(?:- +)?|[\\[,] *+)\\*");
 
-    /** Splits the text of a file, which may have a byte order mark and CRLF or CR line ends. */
-    public static FrontMatter parse(String file) {
-        String text = Texts.ofFile(file.getBytes(UTF_8)).replace('\r', '\n');
+    /** Splits a UTF-8 file, which may have a byte order mark and CRLF or CR line ends. */
+    public static FrontMatter parse(byte[] file) {
+        String text = Texts.ofFile(file).replace('\r', '\n');
         Matcher opening = OPENING.matcher(text);
         Matcher closing = CLOSING.matcher(text);
         if (!opening.lookingAt() || !closing.find(opening.end())) {

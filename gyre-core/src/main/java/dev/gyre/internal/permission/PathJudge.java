@@ -70,9 +70,7 @@ final class PathJudge {
         findings.changesSomething();
         restrict(part, target, rules.restrictions(Scope.EDIT));
         restrict(part, target, rules.restrictions(Scope.READ));
-        if (target.isInside(hearing.book().freeToWrite())) {
-            return;
-        }
+
         if (rules.isOn(RuleBook.BLOCK_WRITES) && !target.isInside(rules.directories())) {
             findings.deny(part + " is refused by the setting " + RuleBook.BLOCK_WRITES + ".");
         }
@@ -128,8 +126,7 @@ final class PathJudge {
     }
 
     boolean isFreeToWrite(Target target) {
-        return target.isInside(hearing.book().freeToWrite())
-                || (hearing.mode() == PermissionMode.ACCEPT_EDITS && target.isInside(rules.directories()));
+        return hearing.mode() == PermissionMode.ACCEPT_EDITS && target.isInside(rules.directories());
     }
 
     /** Returns the first of these rules that covers the target under any of its names. */
@@ -161,7 +158,6 @@ final class PathJudge {
     private boolean isFreeToRead(Target target) {
         for (Path path : target.real()) {
             if (!Target.isInside(path, rules.directories())
-                    && !Target.isInside(path, hearing.book().freeToRead())
                     && !hearing.spilled().test(path)) {
                 return false;
             }

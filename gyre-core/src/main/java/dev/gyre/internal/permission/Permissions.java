@@ -25,10 +25,10 @@ public final class Permissions {
     private final @Nullable Permissions parent;
     private final @Nullable PermissionMode ceiling;
 
-    /** A subagent's denials and a skill's passing grants: they hold here and in subagents, never in the parent. */
+    /** A subagent's denials and a skill's temporary rules: they hold here and in subagents, never in the parent. */
     private final List<Rule> own = new CopyOnWriteArrayList<>();
 
-    /** Ends a passing grant. */
+    /** Ends temporary rules. */
     public interface Grant extends AutoCloseable {
         @Override
         void close();
@@ -162,20 +162,14 @@ public final class Permissions {
         return () -> own.removeAll(denied);
     }
 
-    /** Lets a folder be read without a question. Deny and ask rules still hold in it. */
-    public void allowReading(Path folder) {
-        book.freeToRead().add(Target.realPath(folder));
-    }
-
-    /** Lets a folder be read and written without a question, even below a protected path. */
-    public void allowWriting(Path folder) {
-        allowReading(folder);
-        book.freeToWrite().add(Target.realPath(folder));
+    /** Applies the updates that another conversation has had, as this one takes its place. */
+    public void takeOver(Permissions other) {
+        book.takeOver(other.book);
     }
 
     /** Returns the paths for a sandbox as they are now. Rules with wildcards cost a walk through their folders. */
     public SandboxPaths sandboxPaths() {
-        return SandboxPaths.of(ruleSet(), book.freeToWrite());
+        return SandboxPaths.of(ruleSet());
     }
 
     private RuleSet ruleSet() {

@@ -4,6 +4,7 @@ import dev.gyre.internal.settings.Layer;
 import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +74,7 @@ final class ProtectedPaths {
             }
             known = new ArrayList<>();
             for (Path place : spelled) {
-                known.add(Files.exists(place) ? Target.realPath(place) : place);
+                known.add(Files.exists(place, LinkOption.NOFOLLOW_LINKS) ? Target.realPath(place) : place);
             }
             places = known;
         }

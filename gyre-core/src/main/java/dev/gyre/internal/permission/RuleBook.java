@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +47,6 @@ final class RuleBook {
     private final Settings settings;
     private final List<Rule> given = new ArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
-    private final List<Path> freeToRead = new CopyOnWriteArrayList<>();
-    private final List<Path> freeToWrite = new CopyOnWriteArrayList<>();
 
     /** What updates have set, in the form of a settings file's {@code permissions}. */
     private final Map<Destination, ObjectNode> updated = new TreeMap<>();
@@ -77,14 +74,6 @@ final class RuleBook {
 
     Settings settings() {
         return settings;
-    }
-
-    List<Path> freeToRead() {
-        return freeToRead;
-    }
-
-    List<Path> freeToWrite() {
-        return freeToWrite;
     }
 
     PermissionMode mode() {
@@ -138,6 +127,20 @@ final class RuleBook {
             built = null;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Takes the updates and the mode of another book. */
+    void takeOver(RuleBook other) {
+        other.lock.lock();
+        lock.lock();
+        try {
+            other.updated.forEach((destination, permissions) -> updated.put(destination, permissions.deepCopy()));
+            mode = other.mode;
+            built = null;
+        } finally {
+            lock.unlock();
+            other.lock.unlock();
         }
     }
 

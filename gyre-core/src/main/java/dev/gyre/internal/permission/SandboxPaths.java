@@ -16,9 +16,9 @@ import java.util.Set;
  * @param hidden what deny and ask rules for reading cover
  */
 public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> protectedPaths, List<Path> hidden) {
-    static SandboxPaths of(RuleSet rules, List<Path> freeToWrite) {
+    static SandboxPaths of(RuleSet rules) {
         Set<Path> writable = new LinkedHashSet<>(rules.directories());
-        writable.addAll(freeToWrite);
+
         for (Rule rule : rules.grants(Scope.EDIT)) {
             if (rule.path().isPlain() && !rules.isOn(RuleBook.BLOCK_WRITES)) {
                 writable.add(rule.path().bases().getFirst());

@@ -1,14 +1,9 @@
 package dev.gyre.internal.permission;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.RealPaths;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +15,6 @@ import java.util.Set;
  * @param real where it leads; two places if {@code ..} follows a link, since programs disagree on what that means
  */
 record Target(Path spelled, List<Path> real) {
-    private static final int MAX_LINKS = 40;
 
     static Target of(Path path) {
         Path spelled = path.normalize();
@@ -60,39 +54,12 @@ record Target(Path spelled, List<Path> real) {
         return false;
     }
 
-    /** Resolves links as far as the path exists, and follows a link whose target is still to be created. */
+    /** Returns where a path leads, even if nothing is there yet. A loop of links leads nowhere, so it stands for itself. */
     static Path realPath(Path path) {
         try {
-            if (Files.exists(path)) {
-                return path.toRealPath();
-            }
-        } catch (IOException e) {
-            // It vanished, or is a pipe with no name: resolve it step by step.
+            return RealPaths.of(path);
+        } catch (GyreException loop) {
+            return path.toAbsolutePath().normalize();
         }
-        return stepByStep(path.toAbsolutePath());
-    }
-
-    private static Path stepByStep(Path path) {
-        Deque<Path> remaining = new ArrayDeque<>();
-        path.forEach(remaining::add);
-        Path reached = requireNonNull(path.getRoot());
-        int links = 0;
-        while (!remaining.isEmpty()) {
-            Path next = reached.resolve(remaining.pop()).normalize();
-            try {
-                if (links < MAX_LINKS && Files.isSymbolicLink(next)) {
-                    links++;
-                    Path target = Files.readSymbolicLink(next);
-                    for (int i = target.getNameCount() - 1; i >= 0; i--) {
-                        remaining.push(target.getName(i));
-                    }
-                    next = requireNonNullElse(target.getRoot(), reached);
-                }
-            } catch (IOException e) {
-                // It is no longer a link, so it stands for itself.
-            }
-            reached = next;
-        }
-        return reached;
     }
 }

@@ -3,6 +3,7 @@ package dev.gyre.internal.prompt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.internal.markdown.FrontMatter;
+import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.SettingSource;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -155,7 +155,7 @@ final class Instructions {
 
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                            if (file.toString().toLowerCase(Locale.ROOT).endsWith(".md")) {
+                            if (MarkdownFiles.isMarkdown(file)) {
                                 rules.add(file);
                             }
                             return count();
@@ -268,8 +268,7 @@ final class Instructions {
         int limit = Math.min(MAX_FILE_BYTES, bytesLeft);
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(limit);
-            String text = new String(bytes, UTF_8);
-            if (text.contains("\0")) {
+            if (new String(bytes, UTF_8).contains("\0")) {
                 skip(file, "it is not UTF-8 text");
                 return Optional.empty();
             }
@@ -278,7 +277,7 @@ final class Instructions {
                 warnings.add(file + " was cut after " + limit
                         + " bytes: an instruction file may have 256 KiB, and all together 1 MiB");
             }
-            return Optional.of(FrontMatter.parse(text));
+            return Optional.of(FrontMatter.parse(bytes));
         } catch (IOException e) {
             skip(file, Texts.describe(e));
             return Optional.empty();

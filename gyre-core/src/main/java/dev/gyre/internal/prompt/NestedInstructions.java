@@ -4,6 +4,7 @@ import dev.gyre.event.Event;
 import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.support.StateKeys;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
 import dev.gyre.model.ModelRequest;
@@ -32,8 +33,6 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * results, so afterwards each file is shown once more.
  */
 public final class NestedInstructions implements Extension {
-    /** Where compaction counts the times that it has dropped history. */
-    private static final String BOUNDARIES = "compaction.boundaries";
 
     /** What the system prompt already has, and the rules that it held back. */
     private record AtStart(Set<Path> files, List<Instructions.PathRule> rules) {}
@@ -123,6 +122,6 @@ public final class NestedInstructions implements Extension {
     }
 
     private int boundaries() {
-        return context.recall(BOUNDARIES).map(JsonNode::asInt).orElse(0);
+        return context.recall(StateKeys.BOUNDARIES).map(JsonNode::asInt).orElse(0);
     }
 }

@@ -15,10 +15,10 @@ import java.util.function.Predicate;
  *
  * @param environment the folder, platform, date and state of git
  * @param instructions the text of the instruction files, or "" if there are none
- * @param files the instruction files in that text, as real paths
+ *
  * @param warnings what was left out or cut, and why
  */
-public record ProjectContext(String environment, String instructions, List<Path> files, List<String> warnings) {
+public record ProjectContext(String environment, String instructions, List<String> warnings) {
     /**
      * What to gather.
      *
@@ -48,7 +48,6 @@ public record ProjectContext(String environment, String instructions, List<Path>
                 ? ""
                 : "# Instructions\nFollow these files. They override your defaults, and later ones override earlier ones.\n\n"
                         + Section.render(sections);
-        return new ProjectContext(
-                environment, instructions, sections.stream().map(Section::file).toList(), List.copyOf(warnings));
+        return new ProjectContext(environment, instructions, List.copyOf(warnings));
     }
 }

@@ -5,13 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Texts;
-import java.lang.reflect.RecordComponent;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -32,12 +25,10 @@ public final class RecordBinding {
                             .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
             .build();
 
-    private static final ClassValue<List<RecordComponent>> REQUIRED = new ClassValue<>() {
+    private static final ClassValue<JsonNode> SCHEMAS = new ClassValue<>() {
         @Override
-        protected List<RecordComponent> computeValue(Class<?> type) {
-            return Arrays.stream(type.getRecordComponents())
-                    .filter(RecordSchema::isRequired)
-                    .toList();
+        protected JsonNode computeValue(Class<?> type) {
+            return RecordSchema.of(type.asSubclass(Record.class), element -> null);
         }
     };
 
@@ -45,10 +36,10 @@ public final class RecordBinding {
 
     /** Returns the record, or throws a {@link GyreException} that tells the model which field to mend. */
     public static <R extends Record> R bind(JsonNode input, Class<R> type) {
+        JsonNode schema = SCHEMAS.get(type);
+        requireComplete(input, schema, schema, "");
         try {
-            R value = STRICT.treeToValue(input, type);
-            requireComplete(value, "");
-            return value;
+            return STRICT.treeToValue(input, type);
         } catch (JacksonException e) {
             String place = e.getPath().stream()
                     .map(step ->
@@ -56,29 +47,39 @@ public final class RecordBinding {
                     .collect(joining());
             String reason = e.getCause() == null ? e.getOriginalMessage() : Texts.describe(e.getCause());
             throw new GyreException("Invalid input" + place + ": " + Texts.brief(reason, 300), e);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot read the components of " + type, e);
         }
     }
 
-    private static void requireComplete(@Nullable Object value, String place) throws ReflectiveOperationException {
-        switch (value) {
-            case null -> throw new GyreException("Invalid input" + place + ": a value is required");
-            case Record record -> {
-                for (RecordComponent component : REQUIRED.get(record.getClass())) {
-                    component.getAccessor().setAccessible(true);
-                    requireComplete(
-                            component.getAccessor().invoke(record), place + "." + RecordSchema.nameOf(component));
-                }
-            }
-            case Collection<?> items -> {
-                for (Object item : items) {
-                    requireComplete(item, place + "[]");
-                }
-            }
-            case Map<?, ?> map -> requireComplete(map.values(), place);
-            case Optional<?> optional when optional.isPresent() -> requireComplete(optional.get(), place);
-            default -> {}
+    /** Jackson would give null for what is missing. This refuses it at any depth, unless the schema allows it. */
+    private static void requireComplete(JsonNode value, JsonNode part, JsonNode whole, String place) {
+        JsonNode schema =
+                part.has("$ref") ? whole.at(part.path("$ref").asString().substring("#".length())) : part;
+        if (!schema.has("type")) {
+            return;
+        } else if (value.isNull()) {
+            throw missing(place);
         }
+        if (value.isArray()) {
+            for (int i = 0; i < value.size(); i++) {
+                requireComplete(value.path(i), schema.path("items"), whole, place + "[" + i + "]");
+            }
+        } else if (value.isObject()) {
+            for (JsonNode name : schema.path("required")) {
+                if (!value.hasNonNull(name.asString())) {
+                    throw missing(place + "." + name.asString());
+                }
+            }
+            value.forEachEntry((name, field) -> {
+                if (schema.has("additionalProperties")) {
+                    requireComplete(field, schema.path("additionalProperties"), whole, place + "." + name);
+                } else if (!field.isNull()) {
+                    requireComplete(field, schema.path("properties").path(name), whole, place + "." + name);
+                }
+            });
+        }
+    }
+
+    private static GyreException missing(String place) {
+        return new GyreException("Invalid input" + place + ": a value is required");
     }
 }

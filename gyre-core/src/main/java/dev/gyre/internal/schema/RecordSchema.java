@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -12,9 +13,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,19 +46,18 @@ public final class RecordSchema {
             BigInteger.class);
     private static final Set<Class<?>> NUMBERS =
             Set.of(double.class, float.class, Double.class, Float.class, BigDecimal.class);
-    private static final Map<Class<?>, String> FORMATS = Map.of(
-            Instant.class,
-            "date-time",
-            OffsetDateTime.class,
-            "date-time",
-            LocalDate.class,
-            "date",
-            Duration.class,
-            "duration",
-            UUID.class,
-            "uuid",
-            URI.class,
-            "uri");
+    private static final Map<Class<?>, String> FORMATS = Map.ofEntries(
+            Map.entry(Instant.class, "date-time"),
+            Map.entry(OffsetDateTime.class, "date-time"),
+            Map.entry(ZonedDateTime.class, "date-time"),
+            Map.entry(LocalDate.class, "date"),
+            Map.entry(Duration.class, "duration"),
+            Map.entry(UUID.class, "uuid"),
+            Map.entry(URI.class, "uri"));
+
+    /** JSON Schema has no format for a time without an offset, so the model is given an example. */
+    private static final Map<Class<?>, String> EXAMPLES =
+            Map.of(LocalDateTime.class, "2030-12-31T23:59:00", LocalTime.class, "23:59:00");
 
     private final Function<AnnotatedElement, @Nullable String> descriptions;
     private final Map<JavaType, String> enclosing = new HashMap<>();
@@ -62,18 +66,18 @@ public final class RecordSchema {
         this.descriptions = descriptions;
     }
 
-    /** Returns the schema, or throws {@code IllegalArgumentException} if a component's type has no JSON form. */
+    /** Returns the schema, or throws {@code IllegalArgumentException} if a type has no JSON form or cannot be reached. */
     public static ObjectNode of(
             Class<? extends Record> type, Function<AnnotatedElement, @Nullable String> descriptions) {
         return new RecordSchema(descriptions).schemaOf(Binding.MAPPER.constructType(type), "#");
     }
 
-    static String nameOf(RecordComponent component) {
+    private static String nameOf(RecordComponent component) {
         JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
         return renamed == null || renamed.value().isEmpty() ? component.getName() : renamed.value();
     }
 
-    static boolean isRequired(RecordComponent component) {
+    private static boolean isRequired(RecordComponent component) {
         return component.getType() != Optional.class
                 && Stream.of(
                                 component.getAnnotatedType().getAnnotations(),
@@ -99,11 +103,14 @@ public final class RecordSchema {
                     .set("additionalProperties", schemaOf(type.getContentType(), pointer + "/additionalProperties"));
         } else if (FORMATS.containsKey(raw)) {
             return schema.put("type", "string").put("format", FORMATS.get(raw));
+        } else if (EXAMPLES.containsKey(raw)) {
+            return schema.put("type", "string").set("examples", Json.strings(List.of(EXAMPLES.get(raw))));
         }
         return raw == Object.class || raw == JsonNode.class ? schema : schema.put("type", scalarType(raw, pointer));
     }
 
     private ObjectNode objectOf(JavaType type, String pointer) {
+        requireReachable(type.getRawClass());
         enclosing.put(type, pointer);
         ObjectNode schema = described(Json.object().put("type", "object"), type.getRawClass());
         ObjectNode properties = schema.putObject("properties");
@@ -119,6 +126,18 @@ public final class RecordSchema {
         }
         enclosing.remove(type);
         return schema;
+    }
+
+    /** Otherwise each call would fail as if the model had sent a wrong value, and the model would be paid to try again. */
+    private static void requireReachable(Class<?> record) {
+        Module owner = record.getModule();
+        Module jackson = JavaType.class.getModule();
+        String name = record.getPackageName();
+        if (!owner.isOpen(name, jackson)
+                && !(Modifier.isPublic(record.getModifiers()) && owner.isExported(name, jackson))) {
+            throw new IllegalArgumentException("Jackson cannot create " + record.getName() + ". Add `opens " + name
+                    + " to tools.jackson.databind;` to the module " + owner.getName() + ".");
+        }
     }
 
     private ObjectNode described(ObjectNode schema, AnnotatedElement element) {
@@ -137,6 +156,6 @@ public final class RecordSchema {
             return "number";
         }
         throw new IllegalArgumentException("No JSON Schema can be made for " + type.getName() + " at " + pointer
-                + ". Use text, numbers, booleans, enums, lists, maps and records.");
+                + ". Use text, numbers, booleans, enums, dates, lists, maps and records.");
     }
 }

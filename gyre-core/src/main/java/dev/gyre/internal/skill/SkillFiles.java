@@ -6,16 +6,14 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
 import dev.gyre.internal.markdown.FrontMatter;
+import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.SettingSource;
 import dev.gyre.workspace.Workspace;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,15 +21,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Reads skills and commands from their folders. A file that cannot be used costs only itself. Thread-safe. */
 final class SkillFiles {
-    static final List<String> HOMES = List.of(".claude", ".gyre");
+    private static final List<String> HOMES = List.of(".claude", ".gyre");
 
-    private static final int MAX_BYTES = 1024 * 1024;
     private static final int MAX_DEPTH = 6;
-    private static final int MAX_ENTRIES = 10_000;
 
     private final ExtensionContext context;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
@@ -79,7 +74,7 @@ final class SkillFiles {
 
     private Map<String, Skill> read(Path root, boolean commands, boolean trusted) {
         Map<String, Skill> found = new HashMap<>();
-        for (Path file : markdownIn(root, commands ? MAX_DEPTH : 2)) {
+        for (Path file : MarkdownFiles.below(root, commands ? MAX_DEPTH : 2, this::warn)) {
             String path = root.relativize(file).toString();
             if (commands || path.toLowerCase(Locale.ROOT).endsWith("/skill.md")) {
                 String name = path.substring(0, commands ? path.lastIndexOf('.') : path.indexOf('/'))
@@ -96,51 +91,9 @@ final class SkillFiles {
     }
 
     private Skill load(String name, boolean isCommand, Path file, boolean trusted) throws IOException {
-        Path real = file.toRealPath();
-        if (!trusted && !isMarkdownOfProject(real)) {
-            throw new GyreException(
-                    "It is not trusted, and links to something other than a Markdown file of the project.");
-        } else if (Files.size(real) > MAX_BYTES) {
-            throw new GyreException("It is larger than 1 MB.");
-        }
-        Path folder = requireNonNull(file.getParent()).toRealPath();
-        return Skill.of(name, isCommand, folder, FrontMatter.parse(Texts.ofFile(Files.readAllBytes(real))), trusted);
-    }
-
-    private boolean isMarkdownOfProject(Path real) {
-        return real.startsWith(context.workspace().folder()) && isMarkdown(real);
-    }
-
-    private List<Path> markdownIn(Path root, int depth) {
-        List<Path> files = new ArrayList<>();
-        Deque<Path> waiting = new ArrayDeque<>(List.of(root));
-        for (int seen = 0; !waiting.isEmpty(); seen++) {
-            Path path = waiting.removeFirst();
-            if (seen > MAX_ENTRIES) {
-                warn(root + " has over " + MAX_ENTRIES + " entries. The rest are left out.");
-                break;
-            } else if (Files.isDirectory(path) && path.getNameCount() - root.getNameCount() < depth) {
-                waiting.addAll(entriesOf(path));
-            } else if (isMarkdown(path) && Files.isRegularFile(path)) {
-                files.add(path);
-            }
-        }
-        return files;
-    }
-
-    private List<Path> entriesOf(Path folder) {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
-                    .sorted()
-                    .toList();
-        } catch (IOException | UncheckedIOException e) {
-            warn(folder + " is left out. " + Texts.describe(e));
-            return List.of();
-        }
-    }
-
-    private static boolean isMarkdown(Path file) {
-        return file.toString().toLowerCase(Locale.ROOT).endsWith(".md");
+        FrontMatter content =
+                MarkdownFiles.read(file, trusted, context.workspace().folder());
+        return Skill.of(name, isCommand, requireNonNull(file.getParent()).toRealPath(), content, trusted);
     }
 
     private void warn(String message) {

@@ -5,6 +5,7 @@ import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.event.TurnFailedException;
 import dev.gyre.internal.schema.RecordBinding;
+import dev.gyre.internal.tool.AnswerTool;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Iterator;
@@ -72,7 +73,7 @@ final class TurnHandle implements Turn {
 
     @Override
     public <T extends Record> T as(Class<T> type) {
-        if (!run.start(type)) {
+        if (!run.start(AnswerTool.of(type))) {
             throw new IllegalStateException("Ask for a typed answer before the turn is started or read.");
         }
         Result result = run.result();

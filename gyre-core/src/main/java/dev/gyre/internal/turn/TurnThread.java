@@ -4,6 +4,7 @@ import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.internal.support.Cancellation;
+import dev.gyre.internal.tool.AnswerTool;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,7 +16,7 @@ public final class TurnThread {
     public interface Work {
         Cancellation cancellation();
 
-        Result play(EventChannel channel, @Nullable Class<? extends Record> answerType);
+        Result play(EventChannel channel, @Nullable AnswerTool answerTool);
 
         /** Returns the result of a turn that was closed before it started. */
         Result skip();
@@ -68,7 +69,7 @@ public final class TurnThread {
     }
 
     /** Starts the turn, and returns false if it had been started before. */
-    boolean start(@Nullable Class<? extends Record> answerType) {
+    boolean start(@Nullable AnswerTool answerTool) {
         owner = Thread.currentThread();
         if (!started.compareAndSet(false, true)) {
             return false;
@@ -79,7 +80,7 @@ public final class TurnThread {
                     result.completeExceptionally(error);
                     channel.discard();
                 })
-                .start(() -> end(work.play(channel, answerType)));
+                .start(() -> end(work.play(channel, answerTool)));
         return true;
     }
 

@@ -3,6 +3,7 @@ package dev.gyre.internal.markdown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +20,7 @@ class FrontMatterTest {
                 "---\ndescription: Use when: \n  X\n---\nBody\n"
             })
     void readsAFileHoweverItWasSaved(String file) {
-        FrontMatter parsed = FrontMatter.parse(file);
+        FrontMatter parsed = parse(file);
 
         assertThat(parsed.text("description")).contains("Use when: X");
         assertThat(parsed.body()).isEqualTo("Body\n");
@@ -35,13 +36,12 @@ class FrontMatterTest {
                 "\n- '*.md'\n- src/*.{a,b}"
             })
     void readsListsOfGlobs(String value) {
-        assertThat(FrontMatter.parse("---\npaths: " + value + "\n---\n").list("paths"))
-                .containsExactly("*.md", "src/*.{a,b}");
+        assertThat(parse("---\npaths: " + value + "\n---\n").list("paths")).containsExactly("*.md", "src/*.{a,b}");
     }
 
     @Test
     void oneOddFieldLeavesTheOthersWhole() {
-        FrontMatter parsed = FrontMatter.parse("""
+        FrontMatter parsed = parse("""
                 ---
                 argument-hint: [file] [line]
                 allowed-tools: Read Bash(git add *), Edit
@@ -63,7 +63,7 @@ class FrontMatterTest {
     @ParameterizedTest
     @ValueSource(strings = {"Only text", "---\nnever: closed", "---\nProse between two rules\n---\nMore"})
     void keepsAFileWithoutFrontMatterWhole(String file) {
-        assertThat(FrontMatter.parse(file).body()).isEqualTo(file);
+        assertThat(parse(file).body()).isEqualTo(file);
     }
 
     @Test
@@ -71,9 +71,13 @@ class FrontMatterTest {
         String clean = "---\nname: scout\ndisallowedTools:\n  - Bash(git push *)\n---\nLook.";
         String indented = "---\n  name: scout\n  disallowedTools:\n    - Bash(git push *)\n---\nLook.";
 
-        assertThat(FrontMatter.parse(clean).list("disallowedTools")).containsExactly("Bash(git push *)");
+        assertThat(parse(clean).list("disallowedTools")).containsExactly("Bash(git push *)");
         assertThat(List.of(clean.replace('\n', '\r'), clean.replace(' ', '\u00a0'), indented))
-                .map(FrontMatter::parse)
-                .containsOnly(FrontMatter.parse(clean));
+                .map(FrontMatterTest::parse)
+                .containsOnly(parse(clean));
+    }
+
+    private static FrontMatter parse(String file) {
+        return FrontMatter.parse(file.getBytes(StandardCharsets.UTF_8));
     }
 }

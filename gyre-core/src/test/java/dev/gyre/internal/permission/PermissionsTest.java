@@ -19,6 +19,7 @@ import dev.gyre.permission.Trust;
 import dev.gyre.tool.Access;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -122,9 +123,12 @@ class PermissionsTest {
                 "dotfiles/zshrc");
         court.writes(ALLOW, ".gitignore", ".claude/worktrees/a/b");
         assertThat(court.write(".mcp.json").explicit()).isTrue();
+    }
 
-        court.permissions().allowWriting(pit.home.resolve(".gyre/memory"));
-        court.writes(ALLOW, "~/.gyre/memory/a.md");
+    @Test
+    void aProtectedLinkProtectsItsTargetBeforeThatExists() throws IOException {
+        Files.createSymbolicLink(pit.project.resolve(".mcp.json"), Path.of("servers.json"));
+        Court.of(pit, "Edit", "").writes(ASK, "servers.json");
     }
 
     @Test

@@ -81,7 +81,9 @@ class InstructionsTest {
 
         ProjectContext untrusted = gather(false);
 
-        assertThat(untrusted.files()).containsExactly(project.path("CLAUDE.md"));
+        assertThat(untrusted.instructions())
+                .containsOnlyOnce("<instructions file=")
+                .contains(project.path("CLAUDE.md").toString());
         assertThat(untrusted.warnings()).hasSize(3).allMatch(warning -> warning.contains("not trusted"));
         assertThat(gather(true).instructions()).containsOnlyOnce("OUTSIDE");
     }

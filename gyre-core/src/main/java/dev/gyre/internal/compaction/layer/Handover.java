@@ -2,6 +2,7 @@ package dev.gyre.internal.compaction.layer;
 
 import dev.gyre.compaction.ContextView;
 import dev.gyre.internal.message.Tokens;
+import dev.gyre.internal.support.StateKeys;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Splice;
@@ -75,14 +76,15 @@ final class Handover {
 
     private static String state(ContextView context) {
         StringBuilder state = new StringBuilder();
-        context.recall("todos").filter(todos -> !todos.isEmpty()).ifPresent(todos -> {
+        context.recall(StateKeys.TODOS).filter(todos -> !todos.isEmpty()).ifPresent(todos -> {
             state.append("\nYour task list:");
             todos.forEach(todo -> state.append("\n- [" + todo.path("status").asString("") + "] "
                     + todo.path("content").asString("")));
         });
-        context.recall("date").ifPresent(date -> state.append("\nThe date is " + date.asString("") + "."));
-        context.recall("folder").ifPresent(folder -> state.append("\nThe project is in " + folder.asString("") + "."));
-        if (context.recall("plan_mode")
+        context.recall(StateKeys.DATE).ifPresent(date -> state.append("\nThe date is " + date.asString("") + "."));
+        context.recall(StateKeys.FOLDER)
+                .ifPresent(folder -> state.append("\nThe project is in " + folder.asString("") + "."));
+        if (context.recall(StateKeys.PLAN_MODE)
                 .filter(plans -> plans.asString("").equals("true"))
                 .isPresent()) {
             state.append("\nPlan mode is still on: change nothing, and present your plan with ExitPlanMode.");

@@ -1,6 +1,7 @@
 package dev.gyre.internal.tool.plan;
 
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.StateKeys;
 import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
@@ -34,7 +35,7 @@ final class TodoWriteTool extends BuiltInTool {
         return new Action(
                 Access.HARMLESS,
                 () -> ToolOutput.of("Saved.")
-                        .withState("todos", todos)
+                        .withState(StateKeys.TODOS, todos)
                         .withDetails(Json.object().set("todos", todos)));
     }
 
