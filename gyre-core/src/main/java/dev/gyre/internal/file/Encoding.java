@@ -2,7 +2,6 @@ package dev.gyre.internal.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -11,6 +10,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * How a text file stores its characters. The charset is one that decodes the file without loss, so that text which is
@@ -27,11 +27,8 @@ public record Encoding(Charset charset, int markLength) {
     /** No more is checked of a file that is too large to be changed anyway. */
     private static final long MAX_CHECKED_BYTES = 64L * 1024 * 1024;
 
-    /** Opens the same content each time. */
-    @FunctionalInterface
-    public interface Source {
-        InputStream open() throws IOException;
-    }
+    /** A text, and how its file stores it. */
+    public record Decoded(Encoding encoding, String text) {}
 
     /** Judges by the first bytes alone, taking UTF-8 where there is no mark. Empty for a binary file. */
     public static Optional<Encoding> declared(byte[] head, int length) {
@@ -49,7 +46,7 @@ public record Encoding(Charset charset, int markLength) {
     }
 
     /** Judges by the whole content, in constant memory. Empty for a binary file. */
-    public static Optional<Encoding> of(Source source) throws IOException {
+    public static Optional<Encoding> of(Content source) throws IOException {
         byte[] head;
         try (InputStream in = source.open()) {
             head = in.readNBytes(HEAD_BYTES);
@@ -68,11 +65,13 @@ public record Encoding(Charset charset, int markLength) {
                 declared.get().markLength()));
     }
 
-    /** As {@link #of(Source)}, but spares a cold JVM the streaming decoder when the content is sound. */
-    public static Optional<Encoding> of(byte[] content) throws IOException {
-        Optional<Encoding> declared = declared(content, content.length);
-        boolean sound = declared.isPresent() && declared.get().decode(content).indexOf('\uFFFD') < 0;
-        return sound ? declared : of(() -> new ByteArrayInputStream(content));
+    /** Decodes as {@link #of} judges, in one pass if the content is sound. Empty for a binary file. */
+    public static Optional<Decoded> decoded(byte[] content) throws IOException {
+        Function<Encoding, Decoded> decode = encoding -> new Decoded(encoding, encoding.decode(content));
+        Optional<Decoded> sound = declared(content, content.length)
+                .map(decode)
+                .filter(decoded -> decoded.text().indexOf('\uFFFD') < 0);
+        return sound.isPresent() ? sound : of(Content.of(content)).map(decode);
     }
 
     /** Returns whether even ASCII takes more than a byte. */
@@ -90,7 +89,7 @@ public record Encoding(Charset charset, int markLength) {
         return new InputStreamReader(content, charset);
     }
 
-    private static boolean decodes(Charset charset, Source source) throws IOException {
+    private static boolean decodes(Charset charset, Content source) throws IOException {
         try (Reader reader = new InputStreamReader(source.open(), charset.newDecoder())) {
             reader.skip(MAX_CHECKED_BYTES);
             return true;

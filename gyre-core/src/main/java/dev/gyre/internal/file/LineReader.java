@@ -4,8 +4,6 @@ import dev.gyre.internal.support.Texts;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Reads lines in bounded memory, however long they are. Only LF and CRLF end a line. For one thread. */
 public final class LineReader implements Closeable {
@@ -28,8 +26,8 @@ public final class LineReader implements Closeable {
         }
     }
 
-    public LineReader(Path file, Encoding encoding) throws IOException {
-        this.reader = encoding.reader(Files.newInputStream(file));
+    public LineReader(Content content, Encoding encoding) throws IOException {
+        this.reader = encoding.reader(content.open());
     }
 
     /** Returns the number of the last line that was read or skipped. */

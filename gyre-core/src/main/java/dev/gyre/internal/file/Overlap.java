@@ -26,7 +26,7 @@ public record Overlap(int head, int tail) {
     }
 
     /** Shrinks this overlap to the lines that the texts share in full. */
-    Overlap wholeLines(String one, String other) {
+    public Overlap wholeLines(String one, String other) {
         int start = one.length() - tail;
         boolean whole = startsLine(one, start) && startsLine(other, other.length() - tail);
         return new Overlap(

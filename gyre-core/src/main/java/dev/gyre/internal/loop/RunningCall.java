@@ -53,6 +53,7 @@ final class RunningCall {
 
     /** Waits for the output, interrupting the tool at its time limit. */
     ToolOutput await() {
+        Thread.yield(); // in a busy JVM a short call is then over, which spares setting and cancelling a timer
         try {
             for (int ticks = 1, ticksStopped = 0; !done.await(TICK.toNanos(), TimeUnit.NANOSECONDS); ticks++) {
                 Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt);

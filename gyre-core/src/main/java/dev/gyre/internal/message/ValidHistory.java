@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * Turns any list of messages into one that a model API accepts, whatever a crash, a damaged journal or a caller left
  * in it. Appending to the input only appends to the output, so the prompt cache and signed reasoning stay valid.
+ * For one thread.
  */
 public final class ValidHistory {
     private static final Block OPENING = Block.text("(The conversation continues.)");
@@ -30,6 +31,7 @@ public final class ValidHistory {
 
     private List<Block> blocks = new ArrayList<>();
     private Role role = Role.USER;
+    private List<Message> lastInput = List.of();
 
     /** A call, under the id that the history gives it and the one that is sent, which differ if the first is a repeat. */
     private static final class OpenCall {
@@ -43,21 +45,50 @@ public final class ValidHistory {
         }
     }
 
-    private ValidHistory() {}
+    /**
+     * Returns the valid form. It ends with an assistant message only if the input does, and that has no calls. If the
+     * history is that of the last call with more steps, only those are worked on.
+     */
+    public List<Message> of(List<Message> history) {
+        if (!continuesLastInput(history)) {
+            startAfresh();
+        }
+        for (Message message : history.subList(lastInput.size(), history.size())) {
+            add(message);
+        }
+        if (role == Role.ASSISTANT) {
+            endMessage();
+        }
+        if (valid.isEmpty() || !blocks.isEmpty() || !calls.isEmpty()) {
+            endMessage();
+        }
+        lastInput = List.copyOf(history);
+        return List.copyOf(valid);
+    }
 
-    /** Returns the valid form. It ends with an assistant message only if the input does, and that has no calls. */
-    public static List<Message> of(List<Message> history) {
-        ValidHistory builder = new ValidHistory();
-        for (Message message : history) {
-            builder.add(message);
+    /** The last output ended with a user message, which only a reply leaves as it is. */
+    @SuppressWarnings("ReferenceEquality") // a history holds the very same messages until it is rewritten
+    private boolean continuesLastInput(List<Message> history) {
+        int known = lastInput.size();
+        if (role != Role.ASSISTANT
+                || history.size() <= known
+                || history.get(known).role() != Role.ASSISTANT
+                || sendable(history.get(known).content()).isEmpty()) {
+            return false;
         }
-        if (builder.role == Role.ASSISTANT) {
-            builder.endMessage();
+        for (int i = 0; i < known; i++) {
+            if (history.get(i) != lastInput.get(i)) {
+                return false;
+            }
         }
-        if (builder.valid.isEmpty() || !builder.blocks.isEmpty() || !builder.calls.isEmpty()) {
-            builder.endMessage();
-        }
-        return builder.valid;
+        return true;
+    }
+
+    private void startAfresh() {
+        valid.clear();
+        usedCallIds.clear();
+        role = Role.USER;
+        lastInput = List.of();
     }
 
     /** Returns the blocks that can be sent: no blank text, and no reasoning at the end. */

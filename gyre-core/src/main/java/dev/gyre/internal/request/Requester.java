@@ -40,6 +40,7 @@ public final class Requester {
     private final Extension extensions;
     private final Consumer<Event> events;
     private final Cancellation cancellation;
+    private final ValidHistory validHistory = new ValidHistory();
     private Model model;
     /** The output limit that a server has shown to fit beside the prompt. */
     private int outputRoom = Integer.MAX_VALUE;
@@ -107,7 +108,7 @@ public final class Requester {
     }
 
     private Reply send(List<Message> messages, long promptTokens, int limit, Watcher watcher) throws ModelException {
-        List<Message> valid = ValidHistory.of(messages);
+        List<Message> valid = validHistory.of(messages);
         for (int failures = 1; ; failures++) {
             try {
                 Reply reply = attempt(valid, promptTokens, Math.min(Math.min(limit, outputRoom), maxTokens()), watcher);

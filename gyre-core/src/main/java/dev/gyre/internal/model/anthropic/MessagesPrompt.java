@@ -35,6 +35,7 @@ final class MessagesPrompt {
     private static final byte[] FIVE_MINUTES = ",\"cache_control\":{\"type\":\"ephemeral\"}}".getBytes(UTF_8);
     private static final byte[] ONE_HOUR =
             ",\"cache_control\":{\"type\":\"ephemeral\",\"ttl\":\"1h\"}}".getBytes(UTF_8);
+
     private static final Block OMITTED = Block.text(Portable.OMITTED);
 
     private final Encodings encodings = new Encodings();
@@ -52,6 +53,7 @@ final class MessagesPrompt {
     List<byte[]> write(JsonPieces body, ModelRequest request, List<ObjectNode> serverTools) {
         ModelOptions.Caching caching = request.options().caching();
         try (Encodings.Memo memo = encodings.borrow()) {
+            memo.forgetUnless(request.tools()); // as they decide how a reference to a tool is written
             body.array("tools", tools(request, serverTools, memo));
             List<byte[]> system = new ArrayList<>();
             for (String part : request.system()) {
@@ -61,17 +63,15 @@ final class MessagesPrompt {
                 system.add(breakpoint ? marked(json, caching) : json);
             }
             body.array("system", system).startArray("messages");
-            Function<Block, @Nullable ObjectNode> encoder = this::block;
-            Function<Block, byte[]> encoded = block -> memo.of(withUsableReferences(block, request.tools()), encoder);
+            Function<List<Block>, ArrayNode> encoder = blocks -> content(blocks, request.tools());
             List<Message> messages = request.messages();
             int last = messages.size() - 1;
             int previousEnd = messages.getLast().role() == Role.USER ? last - 2 : last - 1;
             for (int i = 0; i <= last; i++) {
-                message(
-                        body,
-                        messages.get(i),
-                        i == last || i == previousEnd ? caching : ModelOptions.Caching.OFF,
-                        encoded);
+                byte[] content = memo.ofAll(messages.get(i).content(), encoder);
+                body.addNested(
+                        messages.get(i).role() == Role.USER ? USER : ASSISTANT,
+                        i == last || i == previousEnd ? marked(content, caching) : content);
             }
             body.endArray();
             return body.finish();
@@ -114,20 +114,18 @@ final class MessagesPrompt {
         return isDeferred(tool) ? json.put("defer_loading", true) : json;
     }
 
-    private static void message(
-            JsonPieces body, Message message, ModelOptions.Caching caching, Function<Block, byte[]> encoded) {
-        body.startNested(message.role() == Role.USER ? USER : ASSISTANT);
-        List<Block> content = message.content();
-        // A message cannot end in thinking, which cannot take a breakpoint either.
-        int last = content.size() - 1;
-        while (last >= 0 && (content.get(last).isReasoning() || encoded.apply(content.get(last)).length == 0)) {
-            last--;
+    /** A message cannot be empty or end in thinking, which could not take a breakpoint either. */
+    private ArrayNode content(List<Block> blocks, List<ToolSpec> tools) {
+        List<ObjectNode> encoded = new ArrayList<>();
+        int sendable = 0;
+        for (Block block : blocks) {
+            ObjectNode json = block(withUsableReferences(block, tools));
+            if (json != null) {
+                encoded.add(json);
+                sendable = block.isReasoning() ? sendable : encoded.size();
+            }
         }
-        for (int i = 0; i < last; i++) {
-            body.add(encoded.apply(content.get(i)));
-        }
-        body.add(marked(encoded.apply(last < 0 ? OMITTED : content.get(last)), caching));
-        body.endNested();
+        return Json.array().addAll(sendable == 0 ? List.of(BlockJson.write(OMITTED)) : encoded.subList(0, sendable));
     }
 
     /** Puts a result's references to tools into words where the API would refuse them. Most blocks come back as they are. */
@@ -197,6 +195,7 @@ final class MessagesPrompt {
         return BlockJson.write(Block.text(Portable.describe(block)));
     }
 
+    /** Puts a breakpoint on the object that these bytes end with. */
     private static byte[] marked(byte[] object, ModelOptions.Caching caching) {
         if (caching == ModelOptions.Caching.OFF) {
             return object;

@@ -14,6 +14,7 @@ import org.apache.hc.client5.http.impl.auth.BasicScheme;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
 import org.apache.hc.client5.http.impl.io.DefaultHttpClientConnectionOperator;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
@@ -22,9 +23,9 @@ import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.HttpConnection;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.HttpClientConnection;
 import org.apache.hc.core5.http.io.HttpResponseInformationCallback;
@@ -44,7 +45,16 @@ final class ConnectionPool {
     /** Shorter than the time after which gateways commonly forget a quiet connection without a word. */
     private static final TimeValue KEEP_ALIVE = TimeValue.ofSeconds(55);
 
-    private static final String CONNECTION = "gyre.connection";
+    /** A body is thousands of small pieces, which the connection gathers into writes of this size. */
+    private static final int BUFFER_BYTES = 32 * 1024;
+
+    private static final RequestConfig EACH_REQUEST = RequestConfig.custom()
+            .setResponseTimeout(Timeout.DISABLED) // left to the StallWatch
+            .setConnectionKeepAlive(KEEP_ALIVE)
+            .setProtocolUpgradeEnabled(false)
+            .build();
+
+    private static final String WATCHED = "gyre.watched";
     private static final String PROXY = "gyre.proxy";
 
     private final Network network;
@@ -58,8 +68,14 @@ final class ConnectionPool {
         // A channel's socket gives way to an interrupt on any thread; a plain socket only on a virtual one.
         var operator = new DefaultHttpClientConnectionOperator(
                 socks -> SocketChannel.open().socket(), null, null, this::tlsFor);
+        var buffered = ManagedHttpClientConnectionFactory.builder()
+                .http1Config(Http1Config.custom()
+                        .setBufferSize(BUFFER_BYTES)
+                        .setChunkSizeHint(BUFFER_BYTES)
+                        .build())
+                .build();
         var connections = new PoolingHttpClientConnectionManager(
-                operator, PoolConcurrencyPolicy.STRICT, PoolReusePolicy.LIFO, null, null);
+                operator, PoolConcurrencyPolicy.STRICT, PoolReusePolicy.LIFO, null, buffered);
         connections.setMaxTotal(MAX_CONNECTIONS);
         connections.setDefaultMaxPerRoute(MAX_CONNECTIONS);
         connections.setDefaultConnectionConfig(ConnectionConfig.custom()
@@ -70,7 +86,7 @@ final class ConnectionPool {
         client = HttpClientBuilder.create()
                 .setConnectionManager(connections)
                 .setRoutePlanner(new ProxyFromContext())
-                .setRequestExecutor(new ConnectionToContext())
+                .setRequestExecutor(new WatchedOnceConnected())
                 .setUserAgent("gyre")
                 .setDefaultAuthSchemeRegistry(
                         scheme -> scheme.equalsIgnoreCase("basic") ? context -> new BasicScheme() : null)
@@ -87,21 +103,28 @@ final class ConnectionPool {
     Response send(Request request) throws IOException {
         var exchange = new HttpUriRequestBase(request.body().isEmpty() ? "GET" : "POST", request.uri());
         request.headers().forEach(exchange::setHeader);
-        if (!request.body().isEmpty()) {
-            exchange.setEntity(new Upload(request, exchange, stalls));
-        }
         HttpClientContext context = HttpClientContext.create();
-        context.setRequestConfig(RequestConfig.custom()
-                .setResponseTimeout(Timeout.ofMilliseconds(request.idleLimit().toMillis()))
-                .setConnectionKeepAlive(KEEP_ALIVE)
-                .setProtocolUpgradeEnabled(false)
-                .build());
+        context.setRequestConfig(EACH_REQUEST);
         URI proxy = network.proxyFor(request.uri());
         if (proxy != null) {
             goThrough(proxy, context);
         }
-        ClassicHttpResponse response = client.executeOpen(null, exchange, context);
-        return new Response(response, exchange, (HttpConnection) context.getAttribute(CONNECTION));
+        StallWatch.Watched watched = stalls.watch(exchange, request.idleLimit());
+        try {
+            context.setAttribute(WATCHED, watched);
+            if (!request.body().isEmpty()) {
+                exchange.setEntity(new Upload(request, watched));
+            }
+            return new Response(client.executeOpen(null, exchange, context), watched);
+        } catch (IOException e) {
+            watched.close();
+            throw watched.explain(e);
+        } catch (RuntimeException e) {
+            watched.close();
+            throw e;
+        } finally {
+            watched.stopWaiting();
+        }
     }
 
     private static void goThrough(URI proxy, HttpClientContext context) {
@@ -149,8 +172,8 @@ final class ConnectionPool {
         }
     }
 
-    /** Lets a {@link Response} shorten its connection's time-out. */
-    private static final class ConnectionToContext extends HttpRequestExecutor {
+    /** Connecting has a limit of its own, so the server's silence counts only from here. */
+    private static final class WatchedOnceConnected extends HttpRequestExecutor {
         @Override
         public ClassicHttpResponse execute(
                 ClassicHttpRequest request,
@@ -158,7 +181,7 @@ final class ConnectionPool {
                 HttpResponseInformationCallback callback,
                 HttpContext context)
                 throws IOException, HttpException {
-            context.setAttribute(CONNECTION, connection);
+            ((StallWatch.Watched) context.getAttribute(WATCHED)).startWaiting();
             return super.execute(request, connection, callback, context);
         }
     }

@@ -21,6 +21,9 @@ public final class Http implements AutoCloseable {
 
     /** Loads what a request to this address will need. It connects to nothing. */
     public void warmUp(Network network, URI target) {
+        if ("https".equalsIgnoreCase(target.getScheme())) {
+            Thread.ofPlatform().daemon().name("gyre-warm-up-keys").start(Tls::warmUpKeys);
+        }
         pools.computeIfAbsent(network, ConnectionPool::new).tlsFor(target.getScheme());
     }
 

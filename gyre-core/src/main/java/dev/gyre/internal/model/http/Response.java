@@ -2,30 +2,25 @@ package dev.gyre.internal.model.http;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.hc.core5.concurrent.Cancellable;
+import java.time.Duration;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpConnection;
 import org.apache.hc.core5.http.HttpEntity;
-import org.apache.hc.core5.util.Timeout;
 
 /** A response and its body, for one thread. Closing it before the body's end closes the connection. */
 public final class Response extends InputStream {
-    private static final Timeout LINGER = Timeout.ofMilliseconds(200);
+    private static final Duration LINGER = Duration.ofMillis(200);
     private static final int MAX_TRAILING_BYTES = 1024;
 
     private final ClassicHttpResponse response;
-    private final Cancellable exchange;
-    private final HttpConnection connection;
+    private final StallWatch.Watched watched;
     private final InputStream body;
 
-    /** Once this is true, the connection is back in the pool and may be another's. */
     private boolean ended;
 
-    Response(ClassicHttpResponse response, Cancellable exchange, HttpConnection connection) throws IOException {
+    Response(ClassicHttpResponse response, StallWatch.Watched watched) throws IOException {
         this.response = response;
-        this.exchange = exchange;
-        this.connection = connection;
+        this.watched = watched;
         HttpEntity entity = response.getEntity();
         this.ended = entity == null || !entity.isStreaming();
         this.body = entity == null ? InputStream.nullInputStream() : entity.getContent();
@@ -53,17 +48,24 @@ public final class Response extends InputStream {
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
-        int count = ended ? -1 : body.read(buffer, offset, length);
-        ended = count < 0;
-        return count;
+        if (ended) {
+            return -1;
+        }
+        watched.startWaiting();
+        try {
+            int count = body.read(buffer, offset, length);
+            ended = count < 0;
+            return count;
+        } catch (IOException e) {
+            throw watched.explain(e);
+        } finally {
+            watched.stopWaiting();
+        }
     }
 
     /** Waits briefly for the end of a body whose content is complete, so that the connection can be used again. */
     public void finish() {
-        if (ended) {
-            return;
-        }
-        connection.setSocketTimeout(LINGER);
+        watched.limitTo(LINGER);
         try {
             readNBytes(MAX_TRAILING_BYTES);
         } catch (IOException e) {
@@ -73,9 +75,7 @@ public final class Response extends InputStream {
 
     @Override
     public void close() {
-        if (!ended) {
-            ended = true;
-            exchange.cancel();
-        }
+        ended = true;
+        watched.close();
     }
 }

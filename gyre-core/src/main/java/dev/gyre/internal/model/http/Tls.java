@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.spec.ECGenParameterSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,6 +33,18 @@ public final class Tls {
         } catch (GeneralSecurityException | IOException e) {
             String what = extra == null ? "set up TLS" : "read the certificates in " + extra;
             throw new GyreException("Cannot " + what + ": " + Texts.describe(e), e);
+        }
+    }
+
+    /** Makes throwaway keys, as the JDK's first P-256 key computes a table that takes most of a cold handshake. */
+    static void warmUpKeys() {
+        try {
+            KeyPairGenerator p256 = KeyPairGenerator.getInstance("EC");
+            p256.initialize(new ECGenParameterSpec("secp256r1"));
+            p256.generateKeyPair();
+            KeyPairGenerator.getInstance("X25519").generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            // A JDK without these curves uses others.
         }
     }
 

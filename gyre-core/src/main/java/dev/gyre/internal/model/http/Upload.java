@@ -3,24 +3,21 @@ package dev.gyre.internal.model.http;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
 
-/** A request's body, written from its pieces in a few large writes, and never held as a whole. */
+/** A request's body, written from its pieces and never held as a whole. */
 final class Upload extends AbstractHttpEntity {
-    /** About what a socket takes without waiting for its peer. */
-    private static final int WRITE_SIZE = 64 * 1024;
+    /** How much the server must take at a time to count as reading. */
+    private static final int STRIDE = 64 * 1024;
 
     private final Request request;
-    private final Cancellable exchange;
-    private final StallWatch stalls;
+    private final StallWatch.Watched watched;
     private long length;
 
-    Upload(Request request, Cancellable exchange, StallWatch stalls) {
+    Upload(Request request, StallWatch.Watched watched) {
         super("application/json", null);
-        this.stalls = stalls;
         this.request = request;
-        this.exchange = exchange;
+        this.watched = watched;
         for (byte[] piece : request.body()) {
             length += piece.length;
         }
@@ -28,30 +25,18 @@ final class Upload extends AbstractHttpEntity {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        try {
-            write(out);
-        } finally {
-            stalls.release(exchange);
-        }
-    }
-
-    private void write(OutputStream out) throws IOException {
-        byte[] buffer = new byte[(int) Math.min(length, WRITE_SIZE)];
-        int filled = 0;
+        int written = 0;
         for (byte[] piece : request.body()) {
-            for (int from = 0; from < piece.length; ) {
-                int count = Math.min(piece.length - from, buffer.length - filled);
-                System.arraycopy(piece, from, buffer, filled, count);
-                from += count;
-                filled += count;
-                if (filled == WRITE_SIZE) {
-                    stalls.watch(exchange, request.idleLimit());
-                    out.write(buffer);
-                    filled = 0;
+            for (int from = 0; from < piece.length; from += STRIDE) {
+                int count = Math.min(piece.length - from, STRIDE);
+                out.write(piece, from, count);
+                written += count;
+                if (written >= STRIDE) {
+                    written = 0;
+                    watched.startWaiting();
                 }
             }
         }
-        out.write(buffer, 0, filled);
     }
 
     @Override

@@ -39,15 +39,23 @@ public final class Encodings {
     /** The encodings, for one thread until it is closed. */
     public final class Memo implements AutoCloseable {
         private final IdentityHashMap<Object, Entry> entries = new IdentityHashMap<>();
+        private Object premise = List.of();
         private int request;
         private int used;
 
-        /** Returns the JSON of one thing, or no bytes if the encoder gives null. */
-        public <T> byte[] of(T source, Function<T, ? extends @Nullable JsonNode> encoder) {
+        /** Forgets all encodings if something that they depend on differs from the last request's. */
+        public void forgetUnless(Object same) {
+            if (!same.equals(premise)) {
+                entries.clear();
+            }
+            premise = same;
+        }
+
+        /** Returns the JSON of one thing. */
+        public <T> byte[] of(T source, Function<T, ? extends JsonNode> encoder) {
             Entry entry = entries.get(source);
             if (entry == null) {
-                JsonNode json = encoder.apply(source);
-                entry = new Entry(List.of(), json == null ? new byte[0] : encode(json));
+                entry = new Entry(List.of(), encode(encoder.apply(source)));
                 entries.put(source, entry);
             }
             return use(entry);
@@ -56,11 +64,12 @@ public final class Encodings {
         /** Returns the values that a run of blocks becomes, with commas between them and no brackets. */
         public byte[] ofAll(List<Block> blocks, Function<List<Block>, ArrayNode> encoder) {
             Entry entry = entries.get(blocks.getFirst());
-            if (entry == null || !entry.isOf(blocks)) {
+            if (entry == null || !entry.blocks.equals(blocks)) {
                 byte[] array = encode(encoder.apply(blocks));
                 entry = new Entry(blocks, Arrays.copyOfRange(array, 1, array.length - 1));
                 entries.put(blocks.getFirst(), entry);
             }
+            entry.blocks = blocks; // a list equals itself without a look at what it holds
             return use(entry);
         }
 
@@ -84,17 +93,13 @@ public final class Encodings {
     }
 
     private static final class Entry {
-        final List<Block> blocks;
+        List<Block> blocks;
         final byte[] json;
         int lastRequest = -1;
 
         Entry(List<Block> blocks, byte[] json) {
             this.blocks = blocks;
             this.json = json;
-        }
-
-        boolean isOf(List<Block> others) {
-            return blocks.equals(others); // quick, as a record equals itself without a look at its fields
         }
     }
 }

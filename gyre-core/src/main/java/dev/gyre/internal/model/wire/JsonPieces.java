@@ -12,6 +12,7 @@ public final class JsonPieces {
     private static final byte[] COMMA = {','};
     private static final byte[] END_ARRAY = {']'};
     private static final byte[] END_OBJECT = {'}'};
+    private static final byte[] END_NESTED = {']', '}'};
 
     private final List<byte[]> pieces = new ArrayList<>();
     private boolean atFirstElement;
@@ -49,15 +50,11 @@ public final class JsonPieces {
         atFirstElement = false;
     }
 
-    /** Adds the start of an object whose last field is an array, which is then the open one. */
-    public void startNested(byte[] start) {
+    /** Adds an object whose last field is an array: its start up to the opening bracket, and then the array's values. */
+    public void addNested(byte[] start, byte[] values) {
         add(start);
-        atFirstElement = true;
-    }
-
-    public void endNested() {
-        endArray();
-        pieces.add(END_OBJECT);
+        pieces.add(values);
+        pieces.add(END_NESTED);
     }
 
     public void endArray() {

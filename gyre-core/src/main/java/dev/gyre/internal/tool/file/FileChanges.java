@@ -16,9 +16,9 @@ import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +90,8 @@ final class FileChanges {
         OptionalLong size = target.size();
         if (size.isEmpty()) {
             String text = rewrite.apply(null);
-            return new Plan(encode(text, UTF_8), UnifiedDiff.between(target.name(), "", text), true);
+            requireStorable(text, UTF_8);
+            return new Plan(text.getBytes(UTF_8), UnifiedDiff.between(target.name(), "", text), true);
         }
         if (size.getAsLong() > MAX_BYTES) {
             throw new ToolException(target.name() + " is over " + (MAX_BYTES >> 20) + " MB, too large to change.");
@@ -100,15 +101,22 @@ final class FileChanges {
         }
         byte[] old = Files.readAllBytes(target.real());
         requireKnown(target, old, context);
-        Encoding encoding = Encoding.of(old).orElseThrow(() -> new ToolException(target.name() + " is a binary file."));
-        String before = encoding.decode(old);
+        Encoding.Decoded decoded =
+                Encoding.decoded(old).orElseThrow(() -> new ToolException(target.name() + " is a binary file."));
+        Encoding encoding = decoded.encoding();
+        String before = decoded.text();
         String after = rewrite.apply(before);
         int mark = encoding.markLength();
-        byte[] body = encode(
-                mark > 0 && after.startsWith("\uFEFF") && !before.startsWith("\uFEFF") ? after.substring(1) : after,
-                encoding.charset());
-        byte[] content = Arrays.copyOf(old, mark + body.length);
-        System.arraycopy(body, 0, content, mark, body.length);
+        Overlap same = Overlap.of(before, after).wholeLines(before, after);
+        requireStorable(after.substring(same.head(), after.length() - same.tail()), encoding.charset());
+        boolean bringsMark = mark > 0 && after.startsWith("\uFEFF") && !before.startsWith("\uFEFF");
+        byte[] body = (bringsMark ? after.substring(1) : after).getBytes(encoding.charset());
+        byte[] content = mark == 0
+                ? body
+                : ByteBuffer.allocate(mark + body.length)
+                        .put(old, 0, mark)
+                        .put(body)
+                        .array();
         return new Plan(content, UnifiedDiff.between(target.name(), before, after), false);
     }
 
@@ -126,15 +134,13 @@ final class FileChanges {
         }
     }
 
-    private static byte[] encode(String text, Charset charset) {
-        byte[] bytes = text.getBytes(charset);
-        String stored = new String(bytes, charset);
+    private static void requireStorable(String text, Charset charset) {
+        String stored = new String(text.getBytes(charset), charset);
         if (!stored.equals(text)) {
             throw new ToolException("The file's encoding, %s, cannot hold U+%04X. Nothing was changed."
                     .formatted(
                             charset, text.codePointAt(Overlap.of(text, stored).head())));
         }
-        return bytes;
     }
 
     private static String summary(Target target, Plan plan) {

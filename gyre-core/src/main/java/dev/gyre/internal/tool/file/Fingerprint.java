@@ -1,9 +1,9 @@
 package dev.gyre.internal.tool.file;
 
+import dev.gyre.internal.file.Content;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.OutputStream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -11,7 +11,7 @@ import java.util.zip.CRC32C;
  * Tells one content from another by its length and two independent checksums. They notice accidents, which is all that
  * is asked, and unlike a digest they are fast in a cold JVM.
  */
-final class Fingerprint {
+final class Fingerprint extends OutputStream {
     private final CRC32 first = new CRC32();
     private final CRC32C second = new CRC32C();
     private long length;
@@ -20,24 +20,27 @@ final class Fingerprint {
 
     static String of(byte[] content) {
         Fingerprint fingerprint = new Fingerprint();
-        fingerprint.add(content, content.length);
+        fingerprint.write(content, 0, content.length);
         return fingerprint.text();
     }
 
-    static String of(Path file) throws IOException {
+    static String of(Content content) throws IOException {
         Fingerprint fingerprint = new Fingerprint();
-        byte[] buffer = new byte[32 * 1024];
-        try (InputStream in = Files.newInputStream(file)) {
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                fingerprint.add(buffer, count);
-            }
+        try (InputStream in = content.open()) {
+            in.transferTo(fingerprint);
         }
         return fingerprint.text();
     }
 
-    private void add(byte[] bytes, int count) {
-        first.update(bytes, 0, count);
-        second.update(bytes, 0, count);
+    @Override
+    public void write(int one) {
+        write(new byte[] {(byte) one}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) {
+        first.update(bytes, from, count);
+        second.update(bytes, from, count);
         length += count;
     }
 

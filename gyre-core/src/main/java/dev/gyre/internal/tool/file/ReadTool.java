@@ -2,6 +2,7 @@ package dev.gyre.internal.tool.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gyre.internal.file.Content;
 import dev.gyre.internal.file.Encoding;
 import dev.gyre.internal.file.LineReader;
 import dev.gyre.internal.media.Images;
@@ -18,7 +19,6 @@ import dev.gyre.tool.ToolOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -66,14 +66,15 @@ final class ReadTool extends BuiltInTool {
         @Override
         public ToolOutput call() throws IOException {
             long size = target.size().orElseThrow(target::missing);
+            Content content = Content.of(target.real());
             byte[] head;
-            try (InputStream in = Files.newInputStream(target.real())) {
+            try (InputStream in = content.open()) {
                 head = in.readNBytes(12);
             }
             if (Images.isImage(head) || hasImageName()) {
                 return image(size);
             }
-            return new String(head, UTF_8).startsWith("%PDF-") ? pdf() : text(size);
+            return new String(head, UTF_8).startsWith("%PDF-") ? pdf() : text(content, size);
         }
 
         private boolean hasImageName() {
@@ -96,14 +97,13 @@ final class ReadTool extends BuiltInTool {
                             "[Pages %d-%d of %d.%s]".formatted(excerpt.first(), excerpt.last(), excerpt.total(), more));
         }
 
-        private ToolOutput text(long size) throws IOException {
-            Path file = target.real();
+        private ToolOutput text(Content content, long size) throws IOException {
             // Taken first: if the file changes during the read, the next edit is refused, which is the safe mistake.
-            String fingerprint = size <= FileChanges.MAX_BYTES ? Fingerprint.of(file) : null;
-            Encoding encoding = Encoding.of(() -> Files.newInputStream(file))
+            String fingerprint = size <= FileChanges.MAX_BYTES ? Fingerprint.of(content) : null;
+            Encoding encoding = Encoding.of(content)
                     .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + size + " bytes."));
             Page page;
-            try (LineReader lines = new LineReader(file, encoding)) {
+            try (LineReader lines = new LineReader(content, encoding)) {
                 page = Page.read(lines, first, count, context.resultLimit());
             }
             if (fingerprint == null) {
@@ -114,7 +114,7 @@ final class ReadTool extends BuiltInTool {
                 return ToolOutput.of(
                         "[Lines " + lines.first() + "-" + lines.last() + " are unchanged since you read them above.]");
             }
-            return ToolOutput.of(page.text()).withFile(new FileState(file, fingerprint, lines));
+            return ToolOutput.of(page.text()).withFile(new FileState(target.real(), fingerprint, lines));
         }
 
         private boolean isInView(String fingerprint, FileState.Lines lines) {

@@ -54,7 +54,7 @@ final class Splicer {
     }
 
     String finish() {
-        return result.append(raw.substring(rawAt)).toString();
+        return result.append(raw, rawAt, raw.length()).toString();
     }
 
     /** Moves to an index of the plain text and returns the same place in the raw text, before any CR. */

@@ -5,6 +5,7 @@ import dev.gyre.internal.file.LineReader;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.internal.tool.Input;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,7 @@ record Excerpts(long before, long after, boolean numbered, boolean partsOnly) {
                     return hits.size() < listing.wanted();
                 })
                 .orElse(Encoding.PLAIN);
-        try (LineReader lines = new LineReader(file, encoding)) {
+        try (LineReader lines = new LineReader(() -> Files.newInputStream(file), encoding)) {
             for (int i = 0; i < hits.size() && !listing.isFull(); i++) {
                 Hit hit = hits.get(i);
                 long nextHit = i + 1 < hits.size() ? hits.get(i + 1).line() : Long.MAX_VALUE;

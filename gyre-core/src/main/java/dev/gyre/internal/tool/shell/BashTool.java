@@ -43,15 +43,21 @@ final class BashTool implements Tool {
     private final Sandbox sandbox;
     private final Shells shells;
     private final Jobs jobs;
+    private final ToolSpec spec;
 
     BashTool(Sandbox sandbox, Shells shells, Jobs jobs) {
         this.sandbox = sandbox;
         this.shells = shells;
         this.jobs = jobs;
+        this.spec = specFor(sandbox);
     }
 
     @Override
     public ToolSpec spec() {
+        return spec;
+    }
+
+    private static ToolSpec specFor(Sandbox sandbox) {
         ObjectNode schema = Json.object().put("type", "object");
         ObjectNode fields = schema.putObject("properties");
         fields.putObject("command").put("type", "string");

@@ -1,34 +1,29 @@
 package dev.gyre.internal.tool.shell;
 
-import dev.gyre.internal.support.Json;
+import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
 import dev.gyre.tool.Access;
 import dev.gyre.tool.Action;
-import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolOutput;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Stops a background job. */
-final class TaskStopTool implements Tool {
+final class TaskStopTool extends BuiltInTool {
+    private static final ToolSpec SPEC = ToolSpec.of(
+            "TaskStop",
+            "Stops a background job.",
+            "{\"type\":\"object\",\"properties\":{\"task_id\":{\"type\":\"string\"}},\"required\":[\"task_id\"]}");
+
     private final Jobs jobs;
 
     TaskStopTool(Jobs jobs) {
+        super(SPEC);
         this.jobs = jobs;
     }
 
     @Override
-    public ToolSpec spec() {
-        ObjectNode schema = Json.object().put("type", "object");
-        schema.putObject("properties").putObject("task_id").put("type", "string");
-        schema.putArray("required").add("task_id");
-        return new ToolSpec("TaskStop", "Stops a background job.", schema);
-    }
-
-    @Override
-    public Action prepare(ObjectNode json, ToolContext context) {
-        Input input = new Input(json);
+    protected Action prepare(Input input, ToolContext context) {
         String id = input.optionalText("task_id")
                 .or(() -> input.optionalText("shell_id"))
                 .orElseThrow(() -> Input.invalid("task_id", "is required"));
