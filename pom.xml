@@ -146,7 +146,7 @@
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
             <excludedEnvironmentVariables>
-              ANTHROPIC_API_KEY,ANTHROPIC_AUTH_TOKEN,ANTHROPIC_BASE_URL,OPENAI_API_KEY,OPENAI_BASE_URL,GYRE_HOME,CLAUDE_CONFIG_DIR
+              ANTHROPIC_API_KEY,ANTHROPIC_AUTH_TOKEN,ANTHROPIC_BASE_URL,OPENAI_API_KEY,OPENAI_BASE_URL,GYRE_HOME,CLAUDE_CONFIG_DIR,CLAUDE_CODE_USE_BEDROCK,CLAUDE_CODE_USE_VERTEX,CLAUDE_CODE_USE_FOUNDRY
             </excludedEnvironmentVariables>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 180 s</configurationParameters>
@@ -392,10 +392,11 @@
       </activation>
       <modules>
         <module>bench</module>
+        <module>bench/cluster</module>
       </modules>
     </profile>
 
-    <!-- The launcher builds a copy without the examples, and so downloads nothing for them. -->
+    <!-- The launcher builds a copy without the examples and scripts, and so downloads nothing for them. -->
     <profile>
       <id>examples</id>
       <activation>
@@ -406,6 +407,7 @@
       <modules>
         <module>examples/basics</module>
         <module>examples/spring</module>
+        <module>scripts</module>
       </modules>
     </profile>
   </profiles>

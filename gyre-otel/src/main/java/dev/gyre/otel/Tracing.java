@@ -33,15 +33,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tracing implements Extension {
     private static final String AGENT = "gyre";
-    private static final Map<String, String> PROVIDER_NAMES = Map.of(
-            "bedrock",
-            "aws.bedrock",
-            "vertex",
-            "gcp.vertex_ai",
-            "foundry",
-            "azure.ai.inference",
-            "gemini",
-            "gcp.gemini");
+    private static final Map<String, String> PROVIDER_NAMES = Map.ofEntries(
+            Map.entry("bedrock", "aws.bedrock"),
+            Map.entry("vertex", "gcp.vertex_ai"),
+            Map.entry("foundry", "azure.ai.inference"),
+            Map.entry("gemini", "gcp.gemini"));
 
     private final ExtensionContext conversation;
     private final Tracer tracer;

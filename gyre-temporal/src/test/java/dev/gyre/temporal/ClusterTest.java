@@ -92,10 +92,7 @@ class ClusterTest {
     @Test
     void aTurnGivesItsEventsAndTemporalSeesNoneOfItsContent() {
         start(worker(root));
-        model.reply(
-                bash("echo secret-output"),
-                Answer.text("secret-answer"),
-                Answer.call("StructuredOutput", "sound", true));
+        model.reply(bash("echo secret-output"), Answer.text("secret-answer"), Answer.typed(new Verdict(true)));
         ClusterEngine engine = cluster.engine().open();
 
         List<Event> events = events(engine.submitMessage("secret-prompt"));

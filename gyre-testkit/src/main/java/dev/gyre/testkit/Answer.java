@@ -56,6 +56,11 @@ public final class Answer {
         return of(Part.call(tool, namesAndValues));
     }
 
+    /** Returns the reply that gives a typed answer, for a turn that is read with {@code as} or has an output schema. */
+    public static Answer typed(Record value) {
+        return of(Part.rawCall("StructuredOutput", Wire.MAPPER.writeValueAsString(value)));
+    }
+
     /** Returns an HTTP error, such as {@code error(529, "overloaded_error", "Overloaded")}. */
     public static Answer error(int status, String type, String message) {
         return error(status, type, message, "");
@@ -141,13 +146,10 @@ public final class Answer {
     }
 
     static ObjectNode cacheCounts(int read, int fiveMinutes, int hour) {
-        return Wire.object(
-                "cache_read_input_tokens",
-                read,
-                "cache_creation_input_tokens",
-                fiveMinutes + hour,
-                "cache_creation",
-                Wire.object("ephemeral_5m_input_tokens", fiveMinutes, "ephemeral_1h_input_tokens", hour));
+        return Wire.object("cache_read_input_tokens", read, "cache_creation_input_tokens", fiveMinutes + hour)
+                .set(
+                        "cache_creation",
+                        Wire.object("ephemeral_5m_input_tokens", fiveMinutes, "ephemeral_1h_input_tokens", hour));
     }
 
     List<Part> parts() {

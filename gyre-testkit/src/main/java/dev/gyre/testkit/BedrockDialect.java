@@ -23,13 +23,10 @@ final class BedrockDialect extends CloudDialect {
 
     @Override
     public Map<String, String> environment(String url) {
-        return Map.of(
-                "ANTHROPIC_BEDROCK_BASE_URL",
-                url + "/bedrock",
-                "AWS_BEARER_TOKEN_BEDROCK",
-                ScriptedModel.API_KEY,
-                "AWS_EC2_METADATA_DISABLED",
-                "true");
+        return Map.ofEntries(
+                Map.entry("ANTHROPIC_BEDROCK_BASE_URL", url + "/bedrock"),
+                Map.entry("AWS_BEARER_TOKEN_BEDROCK", ScriptedModel.API_KEY),
+                Map.entry("AWS_EC2_METADATA_DISABLED", "true"));
     }
 
     @Override

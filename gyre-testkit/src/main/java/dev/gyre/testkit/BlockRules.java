@@ -51,11 +51,7 @@ final class BlockRules {
     }
 
     void check() {
-        if (!request.body()
-                .path("system")
-                .stringValueOpt()
-                .filter(String::isEmpty)
-                .isPresent()) {
+        if (!"".equals(request.body().path("system").stringValue(null))) {
             checkAll(request.system(), "system", "system");
         }
         request.messages().forEach(message -> checkAll(message.blocks(), message.role(), message.path() + ".content"));

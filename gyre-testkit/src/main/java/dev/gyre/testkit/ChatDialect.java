@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Chat Completions as one kind of server speaks it, with the pages on which that server tells its window. */
 final class ChatDialect implements Dialect {
@@ -36,11 +37,9 @@ final class ChatDialect implements Dialect {
     public Map<String, String> environment(String url) {
         return server.prefix.isEmpty()
                 ? Map.of()
-                : Map.of(
-                        server.prefix + "_BASE_URL",
-                        url + server.base,
-                        server.prefix + "_API_KEY",
-                        ScriptedModel.API_KEY);
+                : Map.ofEntries(
+                        Map.entry(server.prefix + "_BASE_URL", url + server.base),
+                        Map.entry(server.prefix + "_API_KEY", ScriptedModel.API_KEY));
     }
 
     @Override
@@ -55,31 +54,28 @@ final class ChatDialect implements Dialect {
     @Override
     public Optional<JsonNode> page(String path, int scriptedWindow) {
         int window = Math.min(scriptedWindow, LARGEST_WINDOW);
-        boolean list = path.equals(server.base + "/models");
-        return Optional.ofNullable(
-                switch (server) {
-                    case LLAMA_CPP ->
-                        list
-                                ? listing("owned_by", "llamacpp")
-                                : path.equals("/props")
-                                        ? object("default_generation_settings", object("n_ctx", window))
-                                        : null;
-                    case VLLM -> list ? listing("max_model_len", window) : null;
-                    case OPENROUTER -> list ? listing("context_length", window) : null;
-                    case OLLAMA ->
-                        path.equals("/ollama/api/ps")
-                                ? object(
-                                        "models",
-                                        loaded.stream()
-                                                .map(name -> object(
-                                                        "name",
-                                                        name.contains(":") ? name : name + ":latest",
-                                                        "context_length",
-                                                        window))
-                                                .toList())
-                                : null;
-                    case DEEPSEEK, GEMINI -> null;
-                });
+        return Optional.ofNullable(pages(window).get(path));
+    }
+
+    private Map<String, JsonNode> pages(int window) {
+        String list = server.base + "/models";
+        return switch (server) {
+            case LLAMA_CPP ->
+                Map.ofEntries(
+                        Map.entry(list, listing("owned_by", "llamacpp")),
+                        Map.entry("/props", object("default_generation_settings", object("n_ctx", window))));
+            case VLLM -> Map.of(list, listing("max_model_len", window));
+            case OPENROUTER -> Map.of(list, listing("context_length", window));
+            case OLLAMA -> Map.of("/ollama/api/ps", loadedModels(window));
+            case DEEPSEEK, GEMINI -> Map.of();
+        };
+    }
+
+    private JsonNode loadedModels(int window) {
+        List<ObjectNode> models = loaded.stream()
+                .map(name -> object("name", name.contains(":") ? name : name + ":latest", "context_length", window))
+                .toList();
+        return object("models", models);
     }
 
     private static JsonNode listing(String field, Object value) {
@@ -89,7 +85,7 @@ final class ChatDialect implements Dialect {
     @Override
     public JsonNode errorBody(Answer.Failure failure) {
         JsonNode body = OpenAiExchange.errorBody(failure);
-        return server == ChatServer.GEMINI ? Wire.MAPPER.createArrayNode().add(body) : body;
+        return server == ChatServer.GEMINI ? Wire.array(body) : body;
     }
 
     /** Ollama gives no error: it drops old messages and answers. */
@@ -103,13 +99,9 @@ final class ChatDialect implements Dialect {
 
     @Override
     public Frame.Event overload() {
-        return new Frame.Event(
-                "",
-                Wire.json(object(
-                        "error",
-                        object("code", 503, "message", "Overloaded"),
-                        "choices",
-                        List.of(object("delta", object(), "finish_reason", "error")))));
+        ObjectNode chunk = object("error", object("code", 503, "message", "Overloaded"))
+                .set("choices", Wire.array(object("delta", object(), "finish_reason", "error")));
+        return new Frame.Event("", Wire.json(chunk));
     }
 
     @Override

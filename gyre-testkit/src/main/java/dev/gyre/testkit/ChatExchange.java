@@ -139,13 +139,9 @@ final class ChatExchange extends OpenAiExchange {
                 }
             }));
         }
-        return object(
-                "id",
-                Wire.newId("chatcmpl-"),
-                "choices",
-                List.of(object("message", message, "finish_reason", finishReason(answer))),
-                "usage",
-                usage(answer));
+        return object("id", Wire.newId("chatcmpl-"))
+                .set("choices", Wire.array(object("message", message, "finish_reason", finishReason(answer))))
+                .set("usage", usage(answer));
     }
 
     private List<ObjectNode> deltas(Part part, Answer answer, int size) {
@@ -204,12 +200,7 @@ final class ChatExchange extends OpenAiExchange {
     }
 
     private static Frame.Event chunk(String id, ObjectNode delta, @Nullable String finishReason) {
-        return new Frame.Event(
-                "",
-                Wire.json(object(
-                        "id",
-                        id,
-                        "choices",
-                        List.of(object("index", 0, "delta", delta, "finish_reason", finishReason)))));
+        ObjectNode choice = object("index", 0, "delta", delta, "finish_reason", finishReason);
+        return new Frame.Event("", Wire.json(object("id", id, "choices", Wire.array(choice))));
     }
 }

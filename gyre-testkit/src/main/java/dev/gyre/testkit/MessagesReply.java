@@ -95,33 +95,17 @@ record MessagesReply(Answer answer, String model, Tokens tokens, Signatures sign
     }
 
     private ObjectNode message(ObjectNode usage) {
-        return object(
-                "id",
-                Wire.newId("msg_"),
-                "type",
-                "message",
-                "role",
-                "assistant",
-                "model",
-                model,
-                "content",
-                Wire.MAPPER.createArrayNode(),
-                "stop_reason",
-                null,
-                "stop_sequence",
-                null,
-                "usage",
-                usage);
+        return object("id", Wire.newId("msg_"), "type", "message", "role", "assistant", "model", model)
+                .set("content", Wire.array())
+                .putNull("stop_reason")
+                .putNull("stop_sequence")
+                .set("usage", usage);
     }
 
     private ObjectNode stop() {
-        return object(
-                "stop_reason",
-                answer.stopReason(),
-                "stop_sequence",
-                null,
-                "stop_details",
-                answer.stopDetails().isEmpty() ? null : answer.stopDetails());
+        return object("stop_reason", answer.stopReason())
+                .putNull("stop_sequence")
+                .set("stop_details", answer.stopDetails().isEmpty() ? null : answer.stopDetails());
     }
 
     private ObjectNode usage() {
@@ -132,6 +116,6 @@ record MessagesReply(Answer answer, String model, Tokens tokens, Signatures sign
     }
 
     private static Frame event(String type, ObjectNode fields) {
-        return Frame.Event.typed(object("type", type).setAll(fields));
+        return Frame.Event.typed(Wire.typed(type).setAll(fields));
     }
 }

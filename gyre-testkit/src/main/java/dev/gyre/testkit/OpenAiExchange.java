@@ -29,15 +29,8 @@ abstract class OpenAiExchange implements Dialect.Exchange {
     }
 
     static JsonNode errorBody(Answer.Failure failure) {
-        return object(
-                "error",
-                object(
-                        "message",
-                        failure.message(),
-                        "type",
-                        failure.type(),
-                        "code",
-                        failure.code().isEmpty() ? null : failure.code()));
+        String code = failure.code().isEmpty() ? null : failure.code();
+        return object("error", object("message", failure.message(), "type", failure.type(), "code", code));
     }
 
     /** Returns an opaque proof of some text, which a later request can be checked against. */
@@ -119,15 +112,9 @@ abstract class OpenAiExchange implements Dialect.Exchange {
         int read = scripted.path("cache_read_input_tokens").asInt(0);
         int written = scripted.path("cache_creation_input_tokens").asInt(0);
         int prompt = scripted.path("input_tokens").asInt(tokens().total()) + read + written;
-        ObjectNode usage = object(
-                input,
-                prompt,
-                output,
-                answer.outputTokens(),
-                "total_tokens",
-                prompt + answer.outputTokens(),
-                input + "_details",
-                object("cached_tokens", read, "cache_write_tokens", written));
+        ObjectNode usage = object(input, prompt, output, answer.outputTokens())
+                .put("total_tokens", prompt + answer.outputTokens())
+                .set(input + "_details", object("cached_tokens", read, "cache_write_tokens", written));
         return scripted.has("cost") ? usage.set("cost", scripted.path("cost")) : usage;
     }
 }

@@ -1,8 +1,6 @@
 package dev.gyre.testkit;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import tools.jackson.databind.JsonNode;
 
@@ -22,12 +20,9 @@ public sealed interface Part {
         return new RedactedThinking(secret);
     }
 
-    /** Returns a call with a new id. Values may be anything that Jackson writes, such as lists, maps and records. */
+    /** Returns a call with a new id. Values may be anything that Jackson writes, such as paths, lists and records. */
     static Call call(String tool, Object... namesAndValues) {
-        Object[] plain = Arrays.stream(namesAndValues)
-                .map(value -> value instanceof Path ? value.toString() : value)
-                .toArray();
-        return rawCall(tool, Wire.json(Wire.object(plain)));
+        return rawCall(tool, Wire.json(Wire.object(namesAndValues)));
     }
 
     /** Returns a call whose input is streamed as given, even if it is empty, cut off or not JSON. */

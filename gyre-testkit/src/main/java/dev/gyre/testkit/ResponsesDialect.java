@@ -1,7 +1,9 @@
 package dev.gyre.testkit;
 
 import static dev.gyre.testkit.BrokenRule.require;
+import static dev.gyre.testkit.Wire.array;
 import static dev.gyre.testkit.Wire.object;
+import static dev.gyre.testkit.Wire.typed;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -45,11 +47,8 @@ final class ResponsesDialect implements Dialect {
 
     @Override
     public Frame.Event overload() {
-        return Frame.Event.typed(object(
-                "type",
-                "response.failed",
-                "response",
-                object("status", "failed", "error", object("code", "server_is_overloaded", "message", "Overloaded"))));
+        ObjectNode error = object("code", "server_is_overloaded", "message", "Overloaded");
+        return Frame.Event.typed(typed("response.failed").set("response", object("status", "failed", "error", error)));
     }
 
     private static final class ResponsesExchange extends OpenAiExchange {
@@ -144,56 +143,34 @@ final class ResponsesDialect implements Dialect {
         public JsonNode whole(Answer answer) {
             String cut = Map.of("max_tokens", "max_output_tokens", "refusal", "content_filter")
                     .get(answer.stopReason());
-            return object(
-                    "id",
-                    id,
-                    "status",
-                    cut == null ? "completed" : "incomplete",
-                    "error",
-                    null,
-                    "incomplete_details",
-                    cut == null ? null : object("reason", cut),
-                    "output",
-                    answer.parts().stream()
-                            .filter(part -> !(part instanceof Part.Wait))
-                            .map(part -> item(part, answer))
-                            .toList(),
-                    "usage",
-                    usage(answer, "input_tokens", "output_tokens"));
+            List<ObjectNode> output = answer.parts().stream()
+                    .filter(part -> !(part instanceof Part.Wait))
+                    .map(part -> item(part, answer))
+                    .toList();
+            return object("id", id, "status", cut == null ? "completed" : "incomplete", "output", output)
+                    .putNull("error")
+                    .set("incomplete_details", cut == null ? null : object("reason", cut))
+                    .set("usage", usage(answer, "input_tokens", "output_tokens"));
         }
 
         private static ObjectNode item(Part part, Answer answer) {
             return switch (part) {
                 case Part.Text(String text) ->
-                    object(
-                            "type",
-                            "message",
-                            "role",
-                            "assistant",
-                            "phase",
-                            answer.calls().findAny().isPresent() ? "commentary" : "final_answer",
-                            "content",
-                            List.of(object("type", "output_text", "text", text)));
+                    typed("message")
+                            .put("role", "assistant")
+                            .put("phase", answer.calls().findAny().isPresent() ? "commentary" : "final_answer")
+                            .set("content", array(typed("output_text").put("text", text)));
                 case Part.Call call ->
-                    object(
-                            "type",
-                            "function_call",
-                            "call_id",
-                            call.id(),
-                            "name",
-                            call.tool(),
-                            "arguments",
-                            call.input());
+                    typed("function_call")
+                            .put("call_id", call.id())
+                            .put("name", call.tool())
+                            .put("arguments", call.input());
                 case Part.Verbatim(JsonNode block) -> (ObjectNode) block;
                 case Part.Thinking(String text) ->
-                    object(
-                            "type",
-                            "reasoning",
-                            "encrypted_content",
-                            seal(text),
-                            "summary",
-                            List.of(object("type", "summary_text", "text", text)));
-                default -> object("type", "reasoning", "encrypted_content", seal(""), "summary", List.of());
+                    typed("reasoning")
+                            .put("encrypted_content", seal(text))
+                            .set("summary", array(typed("summary_text").put("text", text)));
+                default -> typed("reasoning").put("encrypted_content", seal("")).set("summary", array());
             };
         }
 

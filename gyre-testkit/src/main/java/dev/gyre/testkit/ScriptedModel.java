@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,7 @@ public final class ScriptedModel implements AutoCloseable {
 
     private static final int MAX_CONNECTIONS = 10_000;
 
-    private final List<Dialect> dialects = Dialects.create();
+    private final List<Dialect> dialects = newDialects();
     private final Queue<Answer> script = new ConcurrentLinkedQueue<>();
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private final Queue<String> violations = new ConcurrentLinkedQueue<>();
@@ -97,6 +98,16 @@ public final class ScriptedModel implements AutoCloseable {
         }
     }
 
+    /** The first also words the errors for paths that none serves. */
+    private static List<Dialect> newDialects() {
+        List<Dialect> dialects = new ArrayList<>(
+                List.of(new MessagesDialect(), new ResponsesDialect(), new BedrockDialect(), new VertexDialect()));
+        for (ChatServer server : ChatServer.values()) {
+            dialects.add(new ChatDialect(server));
+        }
+        return List.copyOf(dialects);
+    }
+
     /** Queues answers, one for each request. A refused request uses none up. */
     public ScriptedModel reply(Answer... answers) {
         script.addAll(List.of(answers));
@@ -145,7 +156,7 @@ public final class ScriptedModel implements AutoCloseable {
                 + server.getAddress().getPort();
     }
 
-    /** Returns the variables that point a client here: a dummy key and the base URL. */
+    /** Returns the variables that point a client of any provider here: dummy keys and base URLs, and nothing else. */
     public Map<String, String> environment() {
         Map<String, String> variables = new HashMap<>();
         dialects.forEach(dialect -> variables.putAll(dialect.environment(url())));

@@ -13,19 +13,13 @@ final class VertexDialect extends CloudDialect {
 
     @Override
     public Map<String, String> environment(String url) {
-        return Map.of(
-                "ANTHROPIC_VERTEX_BASE_URL",
-                url + "/vertex",
-                "ANTHROPIC_VERTEX_PROJECT_ID",
-                "test-project",
-                "CLOUDSDK_AUTH_ACCESS_TOKEN",
-                ScriptedModel.API_KEY,
-                "NO_GCE_CHECK",
-                "true",
-                "ANTHROPIC_FOUNDRY_BASE_URL",
-                url + "/foundry",
-                "ANTHROPIC_FOUNDRY_API_KEY",
-                ScriptedModel.API_KEY);
+        return Map.ofEntries(
+                Map.entry("ANTHROPIC_VERTEX_BASE_URL", url + "/vertex"),
+                Map.entry("ANTHROPIC_VERTEX_PROJECT_ID", "test-project"),
+                Map.entry("CLOUDSDK_AUTH_ACCESS_TOKEN", ScriptedModel.API_KEY),
+                Map.entry("NO_GCE_CHECK", "true"),
+                Map.entry("ANTHROPIC_FOUNDRY_BASE_URL", url + "/foundry"),
+                Map.entry("ANTHROPIC_FOUNDRY_API_KEY", ScriptedModel.API_KEY));
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.gyre.testkit;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -13,16 +15,23 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.ser.std.ToStringSerializer;
 
 /** What every dialect needs to read and write JSON. */
 final class Wire {
     static final int MAX_BODY_BYTES = 32 * 1024 * 1024;
-    static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(MAX_BODY_BYTES)
-                    .build())
-            .build());
+    private static final StreamReadConstraints LIMITS =
+            StreamReadConstraints.builder().maxStringLength(MAX_BODY_BYTES).build();
+
+    /** Writes values as a model would: a path as plain text, and a record without its absent components. */
+    static final JsonMapper MAPPER = JsonMapper.builder(
+                    JsonFactory.builder().streamReadConstraints(LIMITS).build())
+            .addModule(new SimpleModule().addSerializer(Path.class, ToStringSerializer.instance))
+            .changeDefaultPropertyInclusion(usual -> usual.withValueInclusion(JsonInclude.Include.NON_ABSENT))
+            .build();
 
     private static final int CHARS_PER_TOKEN = 4;
 
@@ -46,6 +55,14 @@ final class Wire {
             }
         }
         return object;
+    }
+
+    static ObjectNode typed(String type) {
+        return object("type", type);
+    }
+
+    static ArrayNode array(JsonNode... items) {
+        return MAPPER.createArrayNode().addAll(List.of(items));
     }
 
     /** Returns a field's text, or "" if it is absent or not text. */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -40,6 +41,17 @@ class ScriptedModelTest {
         assertThat(second.at("/content/0/text").asString()).isEqualTo("done");
         assertThat(model.lastRequest().resultOf(read).text()).isEqualTo("one\ntwo");
         assertThat(model.lastRequest().contains("one\ntwo")).isTrue();
+    }
+
+    @Test
+    void writesATypedAnswerAsAModelWould() throws Exception {
+        record Review(List<Path> files, Optional<String> summary, Optional<String> advice) {}
+        model.reply(Answer.typed(new Review(List.of(Path.of("src/A.java")), Optional.of("Fine."), Optional.empty())));
+
+        JsonNode call = client.reply("").at("/content/0");
+
+        assertThat(call.path("name").asString()).isEqualTo("StructuredOutput");
+        assertThat(call.path("input")).isEqualTo(Client.parse("{'files':['src/A.java'],'summary':'Fine.'}"));
     }
 
     @Test

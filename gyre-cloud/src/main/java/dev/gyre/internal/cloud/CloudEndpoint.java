@@ -64,13 +64,6 @@ class CloudEndpoint implements Endpoint {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%40", "@");
     }
 
-    static boolean isTrue(Workspace workspace, String variable) {
-        return workspace
-                .variable(variable)
-                .filter(value -> value.equalsIgnoreCase("true") || value.equals("1"))
-                .isPresent();
-    }
-
     @Override
     public URI uri(boolean stream) {
         return stream ? streaming : whole;

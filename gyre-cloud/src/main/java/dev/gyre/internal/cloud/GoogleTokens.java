@@ -5,6 +5,7 @@ import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.auth.oauth2.ComputeEngineCredentials;
 import com.google.auth.oauth2.GoogleCredentials;
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.internal.model.http.Network;
 import dev.gyre.internal.model.http.Request;
 import dev.gyre.internal.model.http.Tls;
@@ -49,7 +50,7 @@ record GoogleTokens(GoogleCredentials credentials) implements CloudEndpoint.Auth
                 return GoogleCredentials.fromStream(in, () -> transport);
             }
         }
-        if (CloudEndpoint.isTrue(workspace, "NO_GCE_CHECK")) {
+        if (Provider.isOn(workspace, "NO_GCE_CHECK")) {
             throw new GyreException("There is no " + usual + ".");
         }
         return ComputeEngineCredentials.create();

@@ -12,13 +12,16 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.gyre.internal.support.Json;
 import dev.gyre.model.Model;
 import dev.gyre.model.ModelException;
+import dev.gyre.testkit.LoopbackCertificate;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
 import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,8 +32,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,12 +44,16 @@ import tools.jackson.databind.node.ObjectNode;
 class CloudCredentialsTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
+    private static final String TOKEN =
+            "{\"access_token\": \"issued\", \"token_type\": \"Bearer\", \"expires_in\": 3600}";
+
     private final List<String> tokenRequests = new CopyOnWriteArrayList<>();
 
     @TempDir
     Path home;
 
     private Host host;
+    private HttpServer tokenServer;
 
     @BeforeEach
     void start() {
@@ -62,20 +67,18 @@ class CloudCredentialsTest {
 
     @AfterEach
     void stop() {
+        if (tokenServer != null) {
+            tokenServer.stop(0);
+        }
         host.close();
     }
 
     @Test
     void signsBedrockRequestsAsTheyArrive() throws Exception {
-        host.environment.putAll(Map.of(
-                "AWS_ACCESS_KEY_ID",
-                "DUMMYID",
-                "AWS_SECRET_ACCESS_KEY",
-                "dummy",
-                "AWS_SESSION_TOKEN",
-                "session",
-                "AWS_REGION",
-                "eu-west-1"));
+        set("AWS_ACCESS_KEY_ID", "DUMMYID");
+        set("AWS_SECRET_ACCESS_KEY", "dummy");
+        set("AWS_SESSION_TOKEN", "session");
+        set("AWS_REGION", "eu-west-1");
 
         greet(host.open("bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0"));
 
@@ -121,6 +124,73 @@ class CloudCredentialsTest {
                 .contains("Credential=WORKID/", "/bedrock-mantle/");
     }
 
+    /** Each source that is added comes before those that are there already. */
+    @Test
+    void takesTheFirstSourceOfAwsCredentialsThatIsThere() throws Exception {
+        Path aws = Files.createDirectory(home.resolve(".aws"));
+        Files.writeString(
+                aws.resolve("credentials"), "[default]\naws_access_key_id=USUAL\naws_secret_access_key=dummy");
+        assertThat(bedrockAuthorization()).contains("Credential=USUAL/");
+
+        Path issued = Files.writeString(
+                aws.resolve("issued"),
+                "{\"Version\": 1, \"AccessKeyId\": \"PROCESS\", \"SecretAccessKey\": \"dummy\"}");
+        Files.writeString(aws.resolve("config"), "[profile work]\ncredential_process = cat '" + issued + "'");
+        set("AWS_PROFILE", "work");
+        assertThat(bedrockAuthorization()).contains("Credential=PROCESS/");
+
+        set("AWS_ENDPOINT_URL_STS", serveRoles());
+        set("AWS_WEB_IDENTITY_TOKEN_FILE", Files.writeString(home.resolve("token"), "dummy-proof"));
+        set("AWS_ROLE_ARN", "arn:aws:iam::000000000000:role/dummy");
+        assertThat(bedrockAuthorization()).contains("Credential=ASSUMED/");
+        assertThat(tokenRequests).singleElement().asString().contains("WebIdentityToken=dummy-proof", "role%2Fdummy");
+
+        set("AWS_ACCESS_KEY_ID", "KEY");
+        set("AWS_SECRET_ACCESS_KEY", "dummy");
+        assertThat(bedrockAuthorization()).contains("Credential=KEY/");
+
+        set("AWS_BEARER_TOKEN_BEDROCK", "dummy");
+        assertThat(bedrockAuthorization()).isEqualTo("Bearer dummy");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "AWS_PROFILE, absent, absent",
+        "AWS_ACCESS_KEY_ID, KEY, AWS_SECRET_ACCESS_KEY is not set",
+        "AWS_WEB_IDENTITY_TOKEN_FILE, token, AWS_ROLE_ARN is not set"
+    })
+    void anIncompleteAwsIdentityDoesNotGiveWayToAnother(String variable, String value, String complaint)
+            throws IOException {
+        Files.writeString(
+                Files.createDirectory(home.resolve(".aws")).resolve("credentials"),
+                "[default]\naws_access_key_id=USUAL\naws_secret_access_key=dummy");
+        set(variable, value);
+
+        assertThatThrownBy(this::bedrockAuthorization).hasMessageContaining(complaint);
+        assertThat(host.server.requestCount()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BEDROCK, /bedrock/model/global.anthropic.claude-opus-5-6/", "VERTEX, /vertex/", "FOUNDRY, /foundry/"})
+    void claudeCodesVariablesSendClaudeToACloud(String cloud, String path) throws ModelException {
+        host.environment.putAll(host.server.environment());
+        set("CLAUDE_CODE_USE_" + cloud, "1");
+
+        greet(host.open("default"));
+
+        assertThat(host.server.lastRequest().path()).startsWith(path);
+        assertThat(host.open("openai/gpt-6-luna").info().name()).isEqualTo("openai/gpt-6-luna");
+    }
+
+    @Test
+    void anAliasMayStandForAnArn() {
+        String arn = "arn:aws:bedrock:us-east-1:000000000000:application-inference-profile/dummy";
+        set("ANTHROPIC_DEFAULT_OPUS_MODEL", arn);
+
+        assertThat(host.open("bedrock/opus").info().name()).isEqualTo("bedrock/" + arn);
+        assertThat(host.open("opus").info().name()).isEqualTo("bedrock/" + arn);
+    }
+
     @Test
     void chargesATenthMoreForARegionalModel() {
         assertThat(host.open("bedrock/opus").info().name()).isEqualTo("bedrock/global.anthropic.claude-opus-5-6");
@@ -136,7 +206,7 @@ class CloudCredentialsTest {
 
     @Test
     void tradesAGoogleServiceAccountForAToken() throws Exception {
-        HttpServer tokens = serveTokens(HttpServer.create(ANY_PORT, 0));
+        String tokens = serveGoogleTokens();
         String key = Base64.getMimeEncoder()
                 .encodeToString(KeyPairGenerator.getInstance("RSA")
                         .generateKeyPair()
@@ -148,38 +218,53 @@ class CloudCredentialsTest {
                 .put("client_email", "dummy@example.invalid")
                 .put("private_key_id", "1")
                 .put("private_key", "-----BEGIN PRIVATE KEY-----\n" + key + "\n-----END PRIVATE KEY-----\n")
-                .put("token_uri", "http://127.0.0.1:" + tokens.getAddress().getPort() + "/token");
-        host.environment.put(
-                "GOOGLE_APPLICATION_CREDENTIALS",
-                Files.write(home.resolve("account.json"), Json.bytes(account)).toString());
-        // The library would reach any other Google service through this proxy, which is the token server.
-        host.environment.put(
-                "HTTPS_PROXY", "http://127.0.0.1:" + tokens.getAddress().getPort());
+                .put("token_uri", tokens + "/token");
+        set("GOOGLE_APPLICATION_CREDENTIALS", Files.write(home.resolve("account.json"), Json.bytes(account)));
 
-        greetTwice("vertex/opus", tokens);
+        greetTwice("vertex/opus");
 
         assertThat(tokenRequests).singleElement().asString().contains("jwt-bearer");
     }
 
     @Test
-    void tradesAnEntraSecretForAToken() throws Exception {
-        HttpsServer tokens = HttpsServer.create(ANY_PORT, 0);
-        tokens.setHttpsConfigurator(new HttpsConfigurator(selfSigned()));
-        host.environment.putAll(Map.of(
-                "AZURE_TENANT_ID",
-                "tenant",
-                "AZURE_CLIENT_ID",
-                "client",
-                "AZURE_CLIENT_SECRET",
-                "dummy",
-                "AZURE_AUTHORITY_HOST",
-                "https://127.0.0.1:" + tokens.getAddress().getPort(),
-                "GYRE_CA_CERTS",
-                "ca.pem"));
+    void tradesGcloudsLoginForAToken() throws Exception {
+        ObjectNode login = Json.object()
+                .put("type", "authorized_user")
+                .put("client_id", "1")
+                .put("client_secret", "dummy")
+                .put("refresh_token", "dummy-refresh")
+                .put("token_uri", serveGoogleTokens() + "/token");
+        Path gcloud = Files.createDirectories(home.resolve(".config/gcloud"));
+        Files.write(gcloud.resolve("application_default_credentials.json"), Json.bytes(login));
 
-        greetTwice("foundry/opus", serveTokens(tokens));
+        greetTwice("vertex/opus");
+
+        assertThat(tokenRequests).singleElement().asString().contains("refresh_token=dummy-refresh");
+    }
+
+    @Test
+    void tradesAnEntraSecretForAToken() throws Exception {
+        serveEntraTokens();
+        set("AZURE_CLIENT_SECRET", "dummy");
+
+        greetTwice("foundry/opus");
 
         assertThat(tokenRequests).singleElement().asString().contains("client_secret=dummy", "ai.azure.com");
+    }
+
+    @Test
+    void prefersAFederatedTokenToAnEntraSecret() throws Exception {
+        serveEntraTokens();
+        set("AZURE_CLIENT_SECRET", "dummy");
+        set("AZURE_FEDERATED_TOKEN_FILE", Files.writeString(home.resolve("token"), "dummy-proof\n"));
+
+        greetTwice("foundry/opus");
+
+        assertThat(tokenRequests)
+                .singleElement()
+                .asString()
+                .contains("client_assertion=dummy-proof")
+                .doesNotContain("client_secret");
     }
 
     @ParameterizedTest
@@ -198,62 +283,63 @@ class CloudCredentialsTest {
         assertThatThrownBy(() -> host.open("bedrock/opus")).hasMessageContaining("AWS_REGION");
     }
 
-    private HttpServer serveTokens(HttpServer server) {
-        server.createContext("/", exchange -> {
-            tokenRequests.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-            exchange.getResponseHeaders().set("content-type", "application/json");
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody()
-                    .write("{\"access_token\": \"issued\", \"token_type\": \"Bearer\", \"expires_in\": 3600}"
-                            .getBytes(UTF_8));
-            exchange.close();
-        });
-        server.start();
-        return server;
+    private void set(String variable, Object value) {
+        host.environment.put(variable, value.toString());
     }
 
-    private void greetTwice(String name, HttpServer tokens) throws ModelException {
-        try {
-            Model model = host.open(name);
-            greet(model);
-            greet(model);
-        } finally {
-            tokens.stop(0);
-        }
+    private String bedrockAuthorization() throws ModelException {
+        greet(host.open("bedrock/opus"));
+        return host.server.lastRequest().headers().get("authorization");
+    }
+
+    private void greetTwice(String name) throws ModelException {
+        Model model = host.open(name);
+        greet(model);
+        greet(model);
         assertThat(host.server.lastRequest().headers()).containsEntry("authorization", "Bearer issued");
     }
 
-    private SSLContext selfSigned() throws Exception {
-        char[] password = "password".toCharArray();
-        new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/keytool",
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        "keys",
-                        "-storepass",
-                        "password")
-                .directory(home.toFile())
-                .start()
-                .waitFor();
-        KeyStore store = KeyStore.getInstance(home.resolve("keys").toFile(), password);
-        Files.write(
-                home.resolve("ca.pem"),
-                List.of(
-                        "-----BEGIN CERTIFICATE-----",
-                        Base64.getMimeEncoder()
-                                .encodeToString(store.getCertificate("mykey").getEncoded()),
-                        "-----END CERTIFICATE-----"));
-        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-        keys.init(store, password);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), null, null);
-        return context;
+    private String serveRoles() throws IOException {
+        return "http://"
+                + serve(HttpServer.create(ANY_PORT, 0), "text/xml", """
+                <AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResult><Credentials>
+                  <AccessKeyId>ASSUMED</AccessKeyId><SecretAccessKey>dummy</SecretAccessKey>
+                  <SessionToken>dummy</SessionToken><Expiration>%s</Expiration>
+                </Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>
+                """.formatted(
+                                Instant.now().plus(Duration.ofHours(1))));
+    }
+
+    /** The server is the proxy too, so that the library can reach no other Google service. */
+    private String serveGoogleTokens() throws IOException {
+        String address = "http://" + serve(HttpServer.create(ANY_PORT, 0), "application/json", TOKEN);
+        set("HTTPS_PROXY", address);
+        return address;
+    }
+
+    private void serveEntraTokens() throws IOException, InterruptedException {
+        LoopbackCertificate certificate = LoopbackCertificate.createIn(home);
+        HttpsServer server = HttpsServer.create(ANY_PORT, 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(certificate.serverContext()));
+        set("AZURE_AUTHORITY_HOST", "https://" + serve(server, "application/json", TOKEN));
+        set("AZURE_TENANT_ID", "tenant");
+        set("AZURE_CLIENT_ID", "client");
+        set("GYRE_CA_CERTS", certificate.pem());
+    }
+
+    /** Gives one answer to every request until the test ends, and returns the host and port. */
+    private String serve(HttpServer server, String contentType, String answer) {
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                tokenRequests.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+                exchange.getResponseHeaders().set("content-type", contentType);
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(answer.getBytes(UTF_8));
+            }
+        });
+        server.start();
+        tokenServer = server;
+        return "127.0.0.1:" + server.getAddress().getPort();
     }
 
     private static String sha256(String text) throws Exception {

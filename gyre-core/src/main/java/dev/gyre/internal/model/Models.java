@@ -26,6 +26,7 @@ import dev.gyre.workspace.Workspace;
 import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -45,7 +46,7 @@ public final class Models implements AutoCloseable {
         Catalogue catalogue = new Catalogue(settings.models(), workspace);
         boolean usual =
                 nameOrAlias.equalsIgnoreCase("default") && !settings.models().has(nameOrAlias);
-        ModelName name = catalogue.resolve(usual ? DEFAULT_MODEL : nameOrAlias);
+        ModelName name = inChosenCloud(catalogue.resolve(usual ? DEFAULT_MODEL : nameOrAlias), workspace);
         Provider provider = Provider.named(name.provider());
         if (provider == null) {
             return inCloud(name, workspace, catalogue);
@@ -62,6 +63,18 @@ public final class Models implements AutoCloseable {
                     info(name, traits, provider, hosting.endpoint(), workspace, local));
         }
         return inOpenAiStyle(name, traits, provider, workspace);
+    }
+
+    /** Whoever has set Claude Code's variable for a cloud expects that no request goes to Anthropic itself. */
+    private static ModelName inChosenCloud(ModelName name, Workspace workspace) {
+        if (name.provider().equals(Provider.ANTHROPIC.name())) {
+            for (String cloud : CLOUDS) {
+                if (Provider.isOn(workspace, "CLAUDE_CODE_USE_" + cloud.toUpperCase(Locale.ROOT))) {
+                    return new ModelName(cloud, name.id());
+                }
+            }
+        }
+        return name;
     }
 
     private Model inOpenAiStyle(ModelName name, Traits traits, Provider provider, Workspace workspace) {

@@ -14,6 +14,7 @@ import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelException.Kind;
 import dev.gyre.model.Reply;
 import dev.gyre.testkit.Answer;
+import dev.gyre.testkit.LoopbackCertificate;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.ScriptedModel;
 import java.io.IOException;
@@ -21,9 +22,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
@@ -35,8 +34,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -138,8 +135,11 @@ class ConnectionTest {
     @Test
     void tunnelsThroughAProxyWithAPasswordToAServerWithItsOwnAuthority(@TempDir Path folder) throws Exception {
         List<String> seenByProxy = new CopyOnWriteArrayList<>();
-        var listener =
-                selfSigned(folder).getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        LoopbackCertificate certificate = LoopbackCertificate.createIn(folder, "model.invalid");
+        var listener = certificate
+                .serverContext()
+                .getServerSocketFactory()
+                .createServerSocket(0, 0, InetAddress.getLoopbackAddress());
         try (RawServer server = new RawServer(listener, RawServer.answering(200, "text/event-stream", WHOLE));
                 RawServer proxy = new RawServer(client -> tunnel(client, server.port(), seenByProxy))) {
             caller.environment.putAll(Map.of(
@@ -149,7 +149,7 @@ class ConnectionTest {
                     "http://me:p%40ss@127.0.0.1:" + proxy.port()));
             assertThat(caller.failure("opus")).hasMessageContaining("GYRE_CA_CERTS");
 
-            caller.environment.put("GYRE_CA_CERTS", folder.resolve("ca.pem").toString());
+            caller.environment.put("GYRE_CA_CERTS", certificate.pem().toString());
             assertThat(caller.greet("opus").id()).isEqualTo("m");
 
             caller.environment.put("ANTHROPIC_BASE_URL", "https://other.invalid");
@@ -215,25 +215,5 @@ class ConnectionTest {
                     new FutureTask<>(() -> server.getInputStream().transferTo(client.getOutputStream())));
             client.getInputStream().transferTo(server.getOutputStream());
         }
-    }
-
-    private static SSLContext selfSigned(Path folder) throws Exception {
-        for (String step : List.of(
-                "-genkeypair -keyalg EC -dname CN=test -ext san=dns:model.invalid", "-exportcert -rfc -file ca.pem")) {
-            List<String> command = new ArrayList<>(List.of((step + " -keystore keys -storepass password").split(" ")));
-            command.addFirst(System.getProperty("java.home") + "/bin/keytool");
-            assertThat(new ProcessBuilder(command)
-                            .directory(folder.toFile())
-                            .start()
-                            .waitFor())
-                    .isZero();
-        }
-        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-        keys.init(
-                KeyStore.getInstance(folder.resolve("keys").toFile(), "password".toCharArray()),
-                "password".toCharArray());
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), null, null);
-        return context;
     }
 }

@@ -67,6 +67,9 @@ class ModelsTest {
             a | {"a": {"windw": 1}} | models.a has an unknown field 'windw'
             a | {"a": {"window": "big"}} | models.a.window must be
             a | {"a": {"prices": {"input": 1}}} | models.a.prices.output must be
+            a | {"a": {"images": "no"}} | models.a.images must be true or false
+            a | {"a": {"request": "top_k=20"}} | models.a.request must be an object
+            a | {"a": {"thinking": ["adaptiv"]}} | models.a.thinking must be
             a | [] | must be an object
             """)
     void namesWhatIsWrong(String name, String catalogue, String complaint) {

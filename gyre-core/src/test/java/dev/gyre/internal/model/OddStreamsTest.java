@@ -89,6 +89,17 @@ class OddStreamsTest {
     }
 
     @Test
+    void readsContentThatComesAsParts() throws Exception {
+        Reply reply = replyTo(
+                "compat/x",
+                events(
+                        "{'choices':[{'delta':{'content':[{'type':'text','text':'Hel'}]}}]}",
+                        "{'choices':[{'delta':{'content':'lo'},'finish_reason':'stop'}]}"));
+
+        assertThat(reply.content()).containsExactly(Block.text("Hello"));
+    }
+
+    @Test
     void leavesTheCostUnknownWhenNoUsageCame() throws Exception {
         Reply reply = replyTo(
                 "deepseek/deepseek-flash", events("{'choices':[{'delta':{'content':'Hi'},'finish_reason':'stop'}]}"));

@@ -11,6 +11,9 @@ import java.util.Locale;
 public record ModelName(String provider, String id) {
 
     public static ModelName parse(String name) {
+        if (name.startsWith("arn:")) {
+            return new ModelName("bedrock", name); // its slash does not end a provider's name
+        }
         int slash = name.indexOf('/');
         ModelName parsed = slash < 0
                 ? new ModelName(Provider.ANTHROPIC.name(), name)

@@ -115,6 +115,12 @@ public record Provider(
         return workspace.variable(variable).map(value -> checked(value.strip(), variable));
     }
 
+    /** Returns whether a variable is {@code 1} or {@code true}. */
+    public static boolean isOn(Workspace workspace, String variable) {
+        String value = workspace.variable(variable).orElse("").strip();
+        return value.equals("1") || value.equalsIgnoreCase("true");
+    }
+
     /** Ollama's own variable may leave out the scheme, and then the port too. */
     private static String ollamaAddress(String host) {
         String whole = host.contains("://") ? host : "http://" + host + (host.matches(".*:\\d+/?") ? "" : ":11434");

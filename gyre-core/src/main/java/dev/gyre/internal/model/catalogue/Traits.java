@@ -40,6 +40,7 @@ public record Traits(
             "window", "maxOutput", "prices", "thinking", "efforts", "fastFactor", "defersTools", "images", "request");
     private static final List<String> PRICE_FIELDS =
             List.of("input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "longPrompt", "above");
+    private static final List<String> THINKING_FORMS = List.of("adaptive", "enabled", "disabled", "between_tools");
     private static final int USUAL_MAX_OUTPUT = 32_000;
 
     /** Reads a catalogue entry, or throws a {@code GyreException} that names the faulty field. */
@@ -50,6 +51,9 @@ public record Traits(
             efforts.add(Names.parse(Effort.class, word, "effort in " + entry.path));
         }
         Collections.sort(efforts);
+        if (!THINKING_FORMS.containsAll(entry.words("thinking"))) {
+            throw entry.wrong("thinking", "a list of words from: " + String.join(", ", THINKING_FORMS));
+        }
         return new Traits(
                 entry.count("window"),
                 entry.count("maxOutput"),
@@ -57,9 +61,9 @@ public record Traits(
                 Set.copyOf(entry.words("thinking")),
                 efforts,
                 json.has("fastFactor") ? entry.number("fastFactor", null) : null,
-                json.path("defersTools").asBoolean(false),
-                json.path("images").asBoolean(true),
-                json.get("request") instanceof ObjectNode request ? request : Json.object());
+                entry.flag("defersTools", false),
+                entry.flag("images", true),
+                entry.object("request"));
     }
 
     private static Prices prices(Fields prices) {
@@ -134,6 +138,20 @@ public record Traits(
             return value.asInt(0);
         }
 
+        boolean flag(String field, boolean otherwise) {
+            if (json.has(field) && !json.path(field).isBoolean()) {
+                throw wrong(field, "true or false");
+            }
+            return json.path(field).asBoolean(otherwise);
+        }
+
+        ObjectNode object(String field) {
+            if (json.has(field) && !json.path(field).isObject()) {
+                throw wrong(field, "an object");
+            }
+            return json.get(field) instanceof ObjectNode object ? object : Json.object();
+        }
+
         List<String> words(String field) {
             if (json.has(field) && !json.path(field).isArray()) {
                 throw wrong(field, "a list of words");
@@ -141,7 +159,7 @@ public record Traits(
             return Json.list(json.path(field), word -> word.asString(""));
         }
 
-        private GyreException wrong(String field, String expected) {
+        GyreException wrong(String field, String expected) {
             return new GyreException("The setting " + path + "." + field + " must be " + expected + ".");
         }
     }

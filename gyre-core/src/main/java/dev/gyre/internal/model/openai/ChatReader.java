@@ -2,6 +2,7 @@ package dev.gyre.internal.model.openai;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.gyre.cost.Charge;
 import dev.gyre.internal.model.wire.Api;
@@ -82,7 +83,7 @@ final class ChatReader implements Api.ReplyReader {
             }
         }
         delta.path(DETAILS).forEach(details::add);
-        write(tags.add(text(delta, "content")));
+        write(tags.add(contentOf(delta)));
         refusal.append(text(delta, "refusal"));
         for (JsonNode call : delta.path("tool_calls")) {
             addTo(call);
@@ -190,6 +191,16 @@ final class ChatReader implements Api.ReplyReader {
 
     private Charge charge() {
         return target.charge(Target.usage(usage, "prompt_tokens", "completion_tokens", 0), usage);
+    }
+
+    /** Some servers send a list of parts in place of a string. */
+    private static String contentOf(JsonNode delta) {
+        return delta.path("content").isArray()
+                ? delta.path("content")
+                        .valueStream()
+                        .map(part -> text(part, "text"))
+                        .collect(joining())
+                : text(delta, "content");
     }
 
     private static String text(JsonNode json, String field) {

@@ -1,3 +1,5 @@
+package dev.gyre.scripts;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.testkit.Answer;
@@ -27,7 +29,14 @@ public record Scene(Path home, Map<String, String> environment) {
             model.reply(
                     Answer.of(Part.text("First I'll see how it fails."), Part.call("Bash", "command", "sh test.sh")),
                     Answer.call("Read", "file_path", script),
-                    Answer.call("Edit", "file_path", script, "old_string", "$((quantity", "new_string", "$((total + quantity"),
+                    Answer.call(
+                            "Edit",
+                            "file_path",
+                            script,
+                            "old_string",
+                            "$((quantity",
+                            "new_string",
+                            "$((total + quantity"),
                     Answer.call("Bash", "command", "sh test.sh"),
                     Answer.text(ANSWER));
             new Scene(home, model.environment()).play(args[0]);
@@ -36,8 +45,8 @@ public record Scene(Path home, Map<String, String> environment) {
 
     private void play(String jar) throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        tmux("new-session", "-d", "-x", "96", "-y", "50", "-c", home.resolve("shop").toString(),
-                java, "-jar", jar, "--allowedTools", "Edit");
+        String project = home.resolve("shop").toString();
+        tmux("new-session", "-d", "-x96", "-y50", "-c", project, java, "-jar", jar, "--allowedTools", "Edit");
         try {
             waitFor("% context");
             tmux("send-keys", "Fix the failing test", "Enter");
@@ -59,18 +68,21 @@ public record Scene(Path home, Map<String, String> environment) {
         Instant deadline = Instant.now().plusSeconds(60);
         while (!tmux("capture-pane", "-p").contains(text)) {
             if (Instant.now().isAfter(deadline)) {
-                throw new IllegalStateException("The screen never showed '" + text + "':\n" + tmux("capture-pane", "-p"));
+                throw new IllegalStateException(
+                        "The screen never showed '" + text + "':\n" + tmux("capture-pane", "-p"));
             }
             Thread.sleep(50);
         }
     }
 
     private String tmux(String... args) throws IOException {
-        ProcessBuilder tmux = new ProcessBuilder("tmux", "-u", "-S", home.resolve("tmux").toString(), "-f", "/dev/null");
+        ProcessBuilder tmux =
+                new ProcessBuilder("tmux", "-u", "-S", home.resolve("tmux").toString(), "-f", "/dev/null");
         tmux.command().addAll(List.of(args));
         tmux.environment().clear();
         tmux.environment().putAll(environment);
         tmux.environment().putAll(Map.of("HOME", home.toString(), "PATH", System.getenv("PATH"), "LANG", "C.UTF-8"));
-        return new String(tmux.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
+        return new String(
+                tmux.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
     }
 }

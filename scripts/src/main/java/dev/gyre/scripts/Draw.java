@@ -1,3 +1,5 @@
+package dev.gyre.scripts;
+
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
@@ -21,12 +23,17 @@ public final class Draw {
     private static final Color BACKGROUND = new Color(0x1b1e25);
     private static final Color TEXT = new Color(0xdde1e8);
     private static final Color FAINT = new Color(0x868e9c);
-    private static final int[] PALETTE = {0x1b1e25, 0xef7480, 0x98cf7d, 0xe8c170, 0x6cb2f5, 0xc98ee8, 0x5fc9d6, 0xdde1e8};
+    private static final int[] PALETTE = {0x1b1e25, 0xef7480, 0x98cf7d, 0xe8c170, 0x6cb2f5, 0xc98ee8, 0x5fc9d6, 0xdde1e8
+    };
+
+    private Draw() {}
 
     public static void main(String[] args) throws IOException {
-        AttributedString screen = AttributedString.fromAnsi(Files.readString(Path.of(args[0])).strip());
+        AttributedString screen =
+                AttributedString.fromAnsi(Files.readString(Path.of(args[0])).strip());
         List<AttributedString> lines = screen.columnSplitLength(Integer.MAX_VALUE);
-        int columns = lines.stream().mapToInt(AttributedString::columnLength).max().orElseThrow();
+        int columns =
+                lines.stream().mapToInt(AttributedString::columnLength).max().orElseThrow();
         BufferedImage image = new BufferedImage(
                 columns * CELL_WIDTH + 2 * MARGIN, lines.size() * CELL_HEIGHT + 2 * MARGIN, BufferedImage.TYPE_INT_RGB);
         Graphics2D canvas = image.createGraphics();
@@ -45,7 +52,10 @@ public final class Draw {
             int weight = style.equals(style.bold()) ? Font.BOLD : Font.PLAIN;
             canvas.setFont(FONT.deriveFont(weight | (style.equals(style.italic()) ? Font.ITALIC : Font.PLAIN)));
             canvas.setColor(colourOf(style));
-            canvas.drawString(String.valueOf(line.charAt(i)), MARGIN + line.substring(0, i).columnLength() * CELL_WIDTH, baseline);
+            canvas.drawString(
+                    String.valueOf(line.charAt(i)),
+                    MARGIN + line.substring(0, i).columnLength() * CELL_WIDTH,
+                    baseline);
         }
     }
 

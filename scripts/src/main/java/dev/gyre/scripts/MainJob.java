@@ -1,3 +1,5 @@
+package dev.gyre.scripts;
+
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.ScriptedModel;
 import java.nio.file.Files;
@@ -15,7 +17,8 @@ final class MainJob {
         Path folder = Files.createDirectories(Path.of(args[0]));
         Files.writeString(folder.resolve("sum.sh"), "echo $(($1 - $2))\n");
         // The README's example allows only `mvn`, so the project's test goes by that name.
-        Path test = Files.createDirectory(folder.resolve("bin")).resolve("mvn");
+        Path programs = Files.createDirectory(folder.resolve("bin"));
+        Path test = programs.resolve("mvn");
         Files.writeString(test, "#!/bin/sh\n[ \"$(sh sum.sh 2 3)\" = 5 ] && echo 'The test passes.'\n");
         test.toFile().setExecutable(true);
 
@@ -30,7 +33,7 @@ final class MainJob {
                     .directory(folder.toFile())
                     .inheritIO();
             command.environment().putAll(model.environment());
-            command.environment().merge("PATH", test.getParent().toString(), (path, first) -> first + ":" + path);
+            command.environment().merge("PATH", programs.toString(), (path, first) -> first + ":" + path);
             int status = command.start().waitFor();
             if (status != 0) {
                 throw new AssertionError("The command ended with status " + status);

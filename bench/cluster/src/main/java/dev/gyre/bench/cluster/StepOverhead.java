@@ -1,3 +1,5 @@
+package dev.gyre.bench.cluster;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.gyre.Gyre;
 import dev.gyre.event.Result;
@@ -31,6 +33,8 @@ public final class StepOverhead {
     private static final int WARM_UP_TURNS = 20;
     private static final int TURNS = 15;
 
+    private StepOverhead() {}
+
     public static void main(String[] args) throws Exception {
         int conversations = args.length > 2 ? Integer.parseInt(args[2]) : 50;
         Path scratch = Files.createTempDirectory("gyre-bench").toRealPath();
@@ -41,7 +45,14 @@ public final class StepOverhead {
                 TemporalConnection temporal = TemporalConnection.to(args[0]).open()) {
             model.replyWith(request -> request.results().size() == STEPS - 1
                     ? Answer.text("done")
-                    : Answer.call("Read", "file_path", "a.txt", "offset", request.results().size() + 1, "limit", 1));
+                    : Answer.call(
+                            "Read",
+                            "file_path",
+                            "a.txt",
+                            "offset",
+                            request.results().size() + 1,
+                            "limit",
+                            1));
             Map<String, String> environment = new HashMap<>(model.environment());
             environment.put("HOME", scratch.toString());
             pool.setJdbcUrl(args[1]);
@@ -49,14 +60,24 @@ public final class StepOverhead {
             String queue = "bench-" + UUID.randomUUID();
             Cluster cluster = new Cluster(temporal.client(), store, queue);
             try (Gyre files = Gyre.builder().environment(environment).build();
-                    Gyre shared = Gyre.builder().environment(environment).store(store).build();
+                    Gyre shared =
+                            Gyre.builder().environment(environment).store(store).build();
                     ClusterWorker worker = ClusterWorker.builder(temporal.client(), store, project)
                             .queue(queue)
                             .gyre(Gyre.builder().environment(environment))
                             .start()) {
-                measure("Local, files", conversations, () -> files.engine(project).ask("Read"));
-                measure("Local, PostgreSQL", conversations, () -> shared.engine(project).ask("Read"));
-                measure("Cluster", conversations, () -> cluster.engine().open().submitMessage("Read").result());
+                measure(
+                        "Local, files",
+                        conversations,
+                        () -> files.engine(project).ask("Read"));
+                measure(
+                        "Local, PostgreSQL",
+                        conversations,
+                        () -> shared.engine(project).ask("Read"));
+                measure(
+                        "Cluster",
+                        conversations,
+                        () -> cluster.engine().open().submitMessage("Read").result());
             }
         } finally {
             PrivateFiles.deleteTree(scratch);
