@@ -39,8 +39,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Describes a conversation. For one thread; it can open any number of engines. Options that are also settings rank above
- * all settings but the managed ones.
+ * Describes a conversation. Every option has a default, so {@code gyre.engine(folder).open()} is enough for an agent that
+ * can read the folder and change nothing. A method that says "adds" can be called many times; any other replaces its
+ * earlier value. Options that are also settings rank above all settings but the managed ones.
+ *
+ * <p>A builder is for one thread. It can open any number of engines, and changing it does not affect those already open.
  */
 public final class EngineBuilder {
     private final Gyre gyre;
@@ -52,9 +55,11 @@ public final class EngineBuilder {
     }
 
     /**
-     * Opens the engine.
+     * Opens an engine, which the caller must close. No model is called yet, so a missing key shows only in the first result.
      *
-     * @throws GyreException if an option, a settings file or the stored session cannot be used
+     * @throws SessionNotFoundException if there is no session to resume or continue
+     * @throws SessionBusyException if another engine has that session open
+     * @throws GyreException if the folder, an option or a settings file cannot be used
      */
     public QueryEngine open() {
         return gyre.open(options.copy());
@@ -67,7 +72,7 @@ public final class EngineBuilder {
         }
     }
 
-    /** Does the same for a typed answer. See {@link Turn#as}. */
+    /** Opens an engine, asks for a typed answer as {@link Turn#as} does, and closes the engine. */
     public <T extends Record> T ask(String prompt, Class<T> type) {
         try (QueryEngine engine = open()) {
             return engine.submitMessage(prompt).as(type);
@@ -95,11 +100,13 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Sets how much the model thinks; {@link Thinking#ADAPTIVE} by default. */
     public EngineBuilder thinking(Thinking thinking) {
         options.thinking = thinking;
         return this;
     }
 
+    /** Sets how hard the model works on an answer. By default that is left to the model. */
     public EngineBuilder effort(Effort effort) {
         options.overrides.put("effortLevel", Names.of(effort));
         return this;
@@ -111,9 +118,9 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Limits the model's replies in one turn. */
-    public EngineBuilder maxTurns(int replies) {
-        options.maxTurns = positive(replies, "maxTurns");
+    /** Limits the steps of each turn; there is no limit by default. The name is the Agent SDK's, which calls a step a turn. */
+    public EngineBuilder maxTurns(int steps) {
+        options.maxTurns = positive(steps, "maxTurns");
         return this;
     }
 
@@ -140,6 +147,7 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Sets text that follows Gyre's coding prompt, or the one that replaces it. */
     public EngineBuilder appendSystemPrompt(String text) {
         options.appendSystemPrompt = text;
         return this;
@@ -157,12 +165,13 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Skips git and instructions, and never waits for the disk. */
+    /** Leaves out git's state and the instruction files, and never syncs the journal, so a power cut may lose turns. */
     public EngineBuilder bare() {
         options.sync = false;
         return gitContext(false).instructions(false);
     }
 
+    /** Starts from a history, such as the {@link QueryEngine#messages} of another engine. */
     public EngineBuilder initialMessages(List<Message> messages) {
         options.initialMessages = List.copyOf(messages);
         return this;
@@ -206,8 +215,9 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Adds an extension. The factory is called for each conversation. */
     public EngineBuilder extension(Extension.Factory factory) {
-        options.extensions = plus(options.extensions, new Extension.Factory[] {factory});
+        options.extensions = plus(options.extensions, factory);
         return this;
     }
 
@@ -241,7 +251,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Shares a thread-safe map with the caller's tools, which see it as {@link ToolContext#hostState}. */
+    /** Shares a thread-safe map with tools, as {@link ToolContext#hostState}. By default each conversation has its own. */
     public EngineBuilder hostState(Map<String, Object> state) {
         options.hostState = state;
         return this;
@@ -253,6 +263,7 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Replaces the clock that gives the model its date, and the journal its times. */
     public EngineBuilder clock(Clock clock) {
         options.clock = clock;
         return this;
@@ -278,6 +289,7 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Sets what happens to a call that no rule decides. By default the settings say, or else it is asked about. */
     public EngineBuilder permissionMode(PermissionMode mode) {
         options.permissionMode = mode;
         return this;
@@ -301,7 +313,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Confines commands with bubblewrap. Where that is not to be had, the engine refuses to open. */
+    /** Confines commands with bubblewrap. Where that is not available, the engine refuses to open. */
     public EngineBuilder sandbox() {
         options.overrides.withObjectProperty("sandbox").put("enabled", true);
         return this;
@@ -309,7 +321,10 @@ public final class EngineBuilder {
 
     // Settings
 
-    /** Chooses the settings files to read. By default they are the project's, and not the user's. */
+    /**
+     * Chooses whose settings, instruction files, commands, skills and subagents are read: by default the project's, and
+     * not the user's. With no argument, nothing in the folder configures the engine, which suits a stranger's checkout.
+     */
     public EngineBuilder settingSources(SettingSource... sources) {
         options.settingSources = Set.copyOf(Arrays.asList(sources));
         return this;
@@ -317,13 +332,13 @@ public final class EngineBuilder {
 
     /** Adds settings, as JSON text or the path of a file. Later ones rank higher. */
     public EngineBuilder settings(String jsonOrPath) {
-        options.settings = plus(options.settings, new String[] {jsonOrPath});
+        options.settings = plus(options.settings, jsonOrPath);
         return this;
     }
 
     /** Adds settings that rank above all others, as JSON text. */
     public EngineBuilder managedSettings(String json) {
-        options.managedSettings = plus(options.managedSettings, new String[] {json});
+        options.managedSettings = plus(options.managedSettings, json);
         return this;
     }
 
@@ -335,14 +350,14 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Takes up a stored session, with its history, cost, file state and prompt. */
+    /** Resumes a stored session, with its history, cost, file state and prompt. */
     public EngineBuilder resume(String sessionId) {
         options.resume = Options.Resume.BY_ID;
-        options.resumeId = sessionId;
+        options.resumeId = Objects.requireNonNull(sessionId, "sessionId");
         return this;
     }
 
-    /** Takes up the session of this folder that was changed last. */
+    /** Resumes the session of this folder that was changed last. */
     public EngineBuilder continueLatest() {
         options.resume = Options.Resume.LATEST;
         return this;
@@ -392,7 +407,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Reports what the engine is busy with, on the turn's thread, even if the events are not read. */
+    /** Reports what the engine is busy with, even if the events are not read. It runs on the turn's thread, so it must not wait for the turn or close the engine. */
     public EngineBuilder statusCallback(Consumer<Event.Activity> callback) {
         options.statusCallback = callback;
         return this;
@@ -417,7 +432,9 @@ public final class EngineBuilder {
         return value;
     }
 
-    private static <T> List<T> plus(List<T> list, T[] more) {
+    @SafeVarargs
+    @SuppressWarnings("varargs") // the array is only read
+    private static <T> List<T> plus(List<T> list, T... more) {
         return Stream.concat(list.stream(), Arrays.stream(more).map(Objects::requireNonNull))
                 .toList();
     }

@@ -49,6 +49,7 @@ public final class Gyre implements AutoCloseable {
         return builder().build();
     }
 
+    /** Starts to describe a {@code Gyre} with another environment, home folder or store. */
     public static Builder builder() {
         return new Builder();
     }
@@ -68,6 +69,7 @@ public final class Gyre implements AutoCloseable {
         shared.models().warmUp(new Workspace(home(), environment, home(), Clock.systemUTC()));
     }
 
+    /** Returns the store that holds the sessions. {@link #sessions} reads them in a form for people. */
     public SessionStore store() {
         return shared.store();
     }
@@ -150,14 +152,16 @@ public final class Gyre implements AutoCloseable {
             return this;
         }
 
+        /** Makes the {@code Gyre}, which the caller must close. */
         public Gyre build() {
+            Path gyreHome = (home != null ? home : defaultHome()).toAbsolutePath();
+            SessionStore sessions = store != null ? store : new FileSessionStore(gyreHome);
+            return new Gyre(Shared.create(sessions, gyreHome), environment);
+        }
+
+        private Path defaultHome() {
             String named = environment.getOrDefault("GYRE_HOME", "");
-            Path gyreHome = (home != null
-                            ? home
-                            : named.isEmpty() ? Workspace.homeIn(environment).resolve(".gyre") : Path.of(named))
-                    .toAbsolutePath();
-            return new Gyre(
-                    Shared.create(store != null ? store : new FileSessionStore(gyreHome), gyreHome), environment);
+            return named.isEmpty() ? Workspace.homeIn(environment).resolve(".gyre") : Path.of(named);
         }
     }
 }

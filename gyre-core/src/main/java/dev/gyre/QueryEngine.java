@@ -95,6 +95,7 @@ public final class QueryEngine implements AutoCloseable {
         engine.session().models().choose(name);
     }
 
+    /** Returns the model of later turns. */
     public ModelInfo model() {
         return engine.session().models().current().info();
     }
@@ -109,6 +110,7 @@ public final class QueryEngine implements AutoCloseable {
         engine.session().models().setThinking(thinking);
     }
 
+    /** Returns the mode in force, which the approval of a plan or a call may have changed. */
     public PermissionMode permissionMode() {
         return engine.session().permissions().mode();
     }
@@ -118,7 +120,7 @@ public final class QueryEngine implements AutoCloseable {
         updatePermissions(new PermissionUpdate.Mode(mode, PermissionUpdate.Destination.SESSION));
     }
 
-    /** Changes rules, folders or the mode at once, even during a turn. */
+    /** Changes rules, folders or the mode at once, even during a turn. The change outlasts {@code /clear}. */
     public void updatePermissions(PermissionUpdate update) {
         engine.session().permissions().apply(update);
     }

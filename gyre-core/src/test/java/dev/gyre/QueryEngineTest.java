@@ -21,6 +21,7 @@ import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
 import dev.gyre.testkit.Part;
 import dev.gyre.testkit.Request;
+import dev.gyre.tool.Tool;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,6 +113,24 @@ class QueryEngineTest {
                     .startsWith(prompt.id())
                     .hasSize(4)
                     .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void conversationsFromOneBuilderShareNoHostStateUnlessGivenOne() {
+        record Nothing() {}
+        Tool counter = Tool.of(
+                        "count",
+                        "Counts",
+                        Nothing.class,
+                        (input, context) -> context.hostState().merge("count", 1, (a, b) -> (int) a + (int) b))
+                .readOnly();
+        EngineBuilder builder = project.engine().tools(counter);
+
+        for (int conversation = 0; conversation < 2; conversation++) {
+            Answer count = Answer.call("count");
+            project.play(builder, count, Answer.text("Counted."));
+            assertThat(project.resultOf(count).text()).isEqualTo("1");
         }
     }
 

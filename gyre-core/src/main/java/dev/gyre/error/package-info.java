@@ -1,4 +1,4 @@
-/** The failure that Gyre reports to its caller. */
+/** The failures that Gyre reports to its caller. */
 @NullMarked
 package dev.gyre.error;
 

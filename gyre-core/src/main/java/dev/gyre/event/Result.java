@@ -81,10 +81,12 @@ public record Result(
         }
     }
 
+    /** Returns the kind of ending that the {@link #reason} belongs to. */
     public Subtype subtype() {
         return reason.subtype;
     }
 
+    /** Returns whether the turn failed. One that is paused or waits for an approval has not. */
     public boolean isError() {
         return subtype() != Subtype.SUCCESS;
     }
@@ -101,6 +103,7 @@ public record Result(
         return this;
     }
 
+    /** Returns whether the turn was interrupted, closed or cancelled. That counts as an error. */
     public boolean wasInterrupted() {
         return reason == Reason.ABORTED_STREAMING || reason == Reason.ABORTED_TOOLS;
     }

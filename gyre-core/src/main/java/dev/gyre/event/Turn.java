@@ -23,6 +23,8 @@ public interface Turn extends Iterable<Event>, AutoCloseable {
      * Asks for an answer in the shape of a record, and waits for it. Call this instead of reading the turn.
      *
      * @throws TurnFailedException if the turn ends without one
+     * @throws IllegalArgumentException if the record has no JSON form; the turn has not started then
+     * @throws IllegalStateException if the turn has already started
      */
     <T extends Record> T as(Class<T> type);
 

@@ -120,6 +120,7 @@ public interface Extension extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Is called once a summary has replaced the older steps. */
     default void afterSummary(boolean manual, String summary) {}
 
     /** Is called as each turn ends, for whatever reason, before its result is made. */

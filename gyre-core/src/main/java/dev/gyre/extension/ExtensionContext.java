@@ -41,7 +41,7 @@ public interface ExtensionContext {
     /** Gives the model a note with its next request. */
     void tell(String note);
 
-    /** Runs a tool during a turn, if the rules allow that with no question. Otherwise the error output says why not. */
+    /** Runs a tool for the main agent during a turn, if the rules allow that with no question. Otherwise the error output says why not. */
     ToolOutput callUnasked(String tool, ObjectNode input);
 
     /** Lets allow rules hold until the running turn ends. */
@@ -56,6 +56,7 @@ public interface ExtensionContext {
     /** Returns the value last stored under a key. It follows the conversation through resume, fork and rewind. */
     Optional<JsonNode> recall(String key);
 
+    /** Stores a value in the journal, for {@link #recall}. */
     void remember(String key, JsonNode value);
 
     /** Appends a fact to the journal. Facts take no memory, and a rewind leaves them as they are. */

@@ -26,6 +26,7 @@ public record Prompt(String id, List<Block> content, boolean meta, Origin origin
         content = List.copyOf(content);
     }
 
+    /** Returns a person's text, with a new id and the origin {@link Origin#LOCAL}. */
     public static Prompt of(String text) {
         return of(List.of(Block.text(text)));
     }
@@ -38,18 +39,22 @@ public record Prompt(String id, List<Block> content, boolean meta, Origin origin
         return new Prompt(newId, content, meta, origin, query);
     }
 
+    /** Marks this as written by the host, so that it is never a command and is left out of transcripts. */
     public Prompt asMeta() {
         return new Prompt(id, content, true, origin, query);
     }
 
+    /** Gives this the origin {@link Origin#REMOTE}. */
     public Prompt remote() {
         return new Prompt(id, content, meta, Origin.REMOTE, query);
     }
 
+    /** Gives this the origin {@link Origin#LITERAL}. */
     public Prompt literal() {
         return new Prompt(id, content, meta, Origin.LITERAL, query);
     }
 
+    /** Has this stored for the next turn, without asking the model now. */
     public Prompt withoutQuery() {
         return new Prompt(id, content, meta, origin, false);
     }

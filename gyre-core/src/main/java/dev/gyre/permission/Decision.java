@@ -6,6 +6,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The answer to a {@link PermissionRequest}. */
 public sealed interface Decision {
+    /** Runs the call this once. {@link Allow#withUpdates} can spare the question in future. */
     static Allow allow() {
         return new Allow(null, List.of());
     }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps journals and their blobs. A record is one line of UTF-8 JSON, opaque to the store. Its position counts from 0
  * and never changes. Implementations are thread-safe, are not disturbed by an interrupt of the calling thread, and
- * report failures as {@code GyreException}.
+ * report failures as {@code GyreException}: a {@code SessionNotFoundException} for an unknown id, and a
+ * {@code SessionBusyException} for a session that another writer holds.
  */
 public interface SessionStore {
     /** Starts a session of a project folder, and holds it. Fails if the id is taken or malformed. */
@@ -28,9 +29,10 @@ public interface SessionStore {
     /** Hands over the records from a position on, one at a time, damaged ones too. It needs no hold. */
     void read(String id, long from, RecordVisitor visitor);
 
+    /** Describes a session, if there is one with this id. It needs no hold. */
     Optional<SessionInfo> find(String id);
 
-    /** Lists the sessions of one project, or of all if {@code folder} is null, the last changed first. */
+    /** Lists the sessions of one project, given as a real path, or of all if {@code folder} is null, the last changed first. */
     List<SessionInfo> list(@Nullable Path folder);
 
     /** Deletes a session that no writer holds, with its blobs. */

@@ -64,11 +64,19 @@ public final class RecordTool<I extends Record> implements Tool {
         return new RecordTool<>(spec, inputType, handler, Access.HARMLESS, maxResultSizeChars, timeout);
     }
 
+    /** Returns this tool with another {@link #maxResultSizeChars}. */
     public RecordTool<I> withMaxResultSizeChars(int chars) {
+        if (chars < 1) {
+            throw new IllegalArgumentException("A tool's result limit must be at least 1, not " + chars);
+        }
         return new RecordTool<>(spec, inputType, handler, access, chars, timeout);
     }
 
+    /** Returns this tool with another {@link #timeout}. */
     public RecordTool<I> withTimeout(Duration limit) {
+        if (!limit.isPositive()) {
+            throw new IllegalArgumentException("A tool's timeout must be positive, not " + limit);
+        }
         return new RecordTool<>(spec, inputType, handler, access, maxResultSizeChars, limit);
     }
 

@@ -15,6 +15,8 @@ public interface Tool {
     /**
      * Makes a tool whose input schema comes from a record. Its calls need an allow rule or consent, unless it is marked
      * {@link RecordTool#readOnly}. The handler returns text, a {@link ToolOutput}, or any value to be sent as JSON.
+     *
+     * @throws IllegalArgumentException if the name is malformed, or the record has no JSON form
      */
     static <I extends Record> RecordTool<I> of(
             String name, String description, Class<I> input, RecordTool.Handler<I> handler) {
@@ -27,6 +29,7 @@ public interface Tool {
         return RecordTool.create(name, description, input, handler);
     }
 
+    /** Returns what the model is told about this tool. It is asked for often, so keep it in a field. */
     ToolSpec spec();
 
     /**

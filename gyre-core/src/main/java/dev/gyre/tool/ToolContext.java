@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The conversation, as one call sees it. Thread-safe. */
 public interface ToolContext {
@@ -35,6 +36,12 @@ public interface ToolContext {
 
     /** Returns a new path, in a folder that exists, for output too long for a result. The model may read it unasked. */
     Path newOutputFile();
+
+    /**
+     * Runs another tool for the same agent, if that agent's rules allow it with no question. Otherwise the error output
+     * says why not. Call it from an {@link Action}, never from {@link Tool#prepare}.
+     */
+    ToolOutput callUnasked(String tool, ObjectNode input);
 
     /** Tells front ends how the call is getting on. */
     void progress(String message);

@@ -26,6 +26,7 @@ public final class Sessions {
 
     private final SessionStore store;
 
+    /** Works on any store. {@code Gyre.sessions()} gives the one for an application's own. */
     public Sessions(SessionStore store) {
         this.store = store;
     }
@@ -42,6 +43,7 @@ public final class Sessions {
         return List.copyOf(summaries);
     }
 
+    /** Reads a whole session, and returns its size, bill and checkpoints. */
     public SessionDetails show(String id) {
         SessionInfo info = find(id);
         Replay replay = Replay.of(store, id);

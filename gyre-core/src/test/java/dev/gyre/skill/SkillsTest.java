@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gyre.EngineBuilder;
 import dev.gyre.QueryEngine;
+import dev.gyre.agent.AgentDefinition;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.extension.Command;
@@ -154,6 +155,24 @@ class SkillsTest {
                         "/go"))
                 .isEqualTo("!`touch ran`");
         assertThat(project.path("ran")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSkillsShellCommandRunsUnderTheRulesOfTheSubagentThatLoadsIt(boolean denied) {
+        project.write(
+                ".claude/skills/go/SKILL.md",
+                "---\ndescription: Goes\nallowed-tools: Bash(touch *)\n---\n!`touch ran`");
+        List<String> deny = denied ? List.of("Bash(touch *)") : List.of();
+        AgentDefinition worker = new AgentDefinition("worker", "Works", "Work.", null, deny, null, null, 5, false);
+        project.model()
+                .reply(
+                        call("Agent", "description", "work", "prompt", "Go", "subagent_type", "worker"),
+                        call("Skill", "skill", "go"));
+
+        engine().trust(Trust.TRUSTED).agents(worker).ask("Delegate").orThrow();
+
+        assertThat(project.path("ran").toFile().exists()).isEqualTo(!denied);
     }
 
     @Test

@@ -32,7 +32,7 @@ public final class PullRequestReviewer {
     private static int review(String diff) {
         try (Gyre gyre = Gyre.create();
                 QueryEngine engine = reviewer(gyre).open()) {
-            Review review = engine.submitMessage("Find the bugs that this change brings in:\n\n" + diff)
+            Review review = engine.submitMessage("Find the bugs that this change introduces:\n\n" + diff)
                     .as(Review.class);
             for (Finding finding : review.findings()) {
                 System.out.printf("%s:%d: %s%n", finding.file(), finding.line(), finding.problem());
@@ -49,7 +49,6 @@ public final class PullRequestReviewer {
         return gyre.engine(Path.of("."))
                 .builtInTools("Read", "Grep", "Glob")
                 .settingSources()
-                .instructions(false)
                 .persistSession(false)
                 .maxBudgetUsd(1);
     }

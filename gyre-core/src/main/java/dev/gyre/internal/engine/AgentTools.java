@@ -62,7 +62,7 @@ final class AgentTools implements Toolbox {
 
     @Override
     public Map<String, Object> hostState() {
-        return session.options().hostState;
+        return session.hostState();
     }
 
     @Override

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ public final class Options implements Cloneable {
     public Path folder;
     public Map<String, String> environment;
     public Clock clock = Clock.system(ZoneId.systemDefault());
-    public Map<String, Object> hostState = new ConcurrentHashMap<>();
+    public @Nullable Map<String, Object> hostState;
 
     public @Nullable String modelName;
     public @Nullable Model model;

@@ -21,9 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The collaborators that live as long as one conversation is open. It puts them together, and does no work itself. */
+/** Puts together the collaborators that live as long as one conversation is open, and gives access to them. */
 public final class Session implements AutoCloseable {
     private final Shared shared;
     private final Options options;
@@ -38,6 +39,7 @@ public final class Session implements AutoCloseable {
     private final SystemPrompts prompts;
     private final PrefixKeeper prefix;
     private final News news;
+    private final Map<String, Object> hostState;
     private final Extensions extensions = new Extensions();
     private volatile @Nullable TurnPlay turn;
 
@@ -56,6 +58,7 @@ public final class Session implements AutoCloseable {
     private Session(Shared shared, Options options, Budget budget) {
         this.shared = shared;
         this.options = options;
+        this.hostState = options.hostState != null ? options.hostState : new ConcurrentHashMap<>();
         Workspace given =
                 new Workspace(realFolder(options.folder), options.environment, shared.gyreHome(), options.clock);
         this.settings = Settings.load(given, options.settingsOptions());
@@ -92,7 +95,7 @@ public final class Session implements AutoCloseable {
             events.emit(new Event.Warning(
                     "untrusted_project",
                     "This project is not trusted, so Gyre ignored: " + String.join("; ", settings.ignored())
-                            + ". Pass --trust-project to use them."));
+                            + ". To use them, pass --trust-project (in Java: Trust.TRUSTED)."));
         }
     }
 
@@ -162,6 +165,10 @@ public final class Session implements AutoCloseable {
 
     EngineSettings engineSettings() {
         return new EngineSettings(settings.merged());
+    }
+
+    Map<String, Object> hostState() {
+        return hostState;
     }
 
     OutputFiles outputs() {

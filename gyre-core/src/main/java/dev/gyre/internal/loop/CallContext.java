@@ -5,6 +5,7 @@ import dev.gyre.message.Block;
 import dev.gyre.tool.FileState;
 import dev.gyre.tool.Tool;
 import dev.gyre.tool.ToolContext;
+import dev.gyre.tool.ToolOutput;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The conversation, as one call sees it. */
 final class CallContext implements ToolContext {
@@ -70,6 +72,11 @@ final class CallContext implements ToolContext {
     @Override
     public Path newOutputFile() {
         return scope.toolbox().outputs().newFile();
+    }
+
+    @Override
+    public ToolOutput callUnasked(String tool, ObjectNode input) {
+        return DirectCall.ifAllowed(scope, tool, input);
     }
 
     @Override

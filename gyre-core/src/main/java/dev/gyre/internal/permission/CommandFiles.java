@@ -23,7 +23,7 @@ final class CommandFiles {
     private final RuleSet rules;
     private final Findings findings;
     private final Access.Command call;
-    private final BlanketLeave blanket;
+    private final BlanketGrant blanket;
     private final PathJudge paths;
     private final ShellFolders folders;
 
@@ -32,7 +32,7 @@ final class CommandFiles {
 
     private boolean wroteGitHead;
 
-    CommandFiles(Hearing hearing, Access.Command call, BlanketLeave blanket) {
+    CommandFiles(Hearing hearing, Access.Command call, BlanketGrant blanket) {
         this.hearing = hearing;
         this.rules = hearing.rules();
         this.findings = hearing.findings();
@@ -43,17 +43,17 @@ final class CommandFiles {
                 new ShellFolders(call.folder(), hearing.book().workspace().home());
     }
 
-    Standing changeFolder(Command command, int nesting) {
+    Requirement changeFolder(Command command, int nesting) {
         findings.changesSomething();
-        Standing standing = Standing.FREE;
+        Requirement requirement = Requirement.FREE;
         for (Path folder : folders.change(command, command.gate() && nesting == 0)) {
-            standing = paths.mayRead(Target.of(folder)) ? standing : Standing.READS_ELSEWHERE;
+            requirement = paths.mayRead(Target.of(folder)) ? requirement : Requirement.READS_ELSEWHERE;
         }
-        return folders.lost() ? Standing.READS_ELSEWHERE : standing;
+        return folders.lost() ? Requirement.READS_ELSEWHERE : requirement;
     }
 
-    Standing touchFiles(Command command) {
-        Standing standing = Standing.FREE;
+    Requirement touchFiles(Command command) {
+        Requirement requirement = Requirement.FREE;
         boolean movesLinks = false;
         for (Path folder : folders.possible()) {
             Effects effects = Programs.effects(new Command(List.of(), expanded(command, folder), false), folder);
@@ -73,12 +73,13 @@ final class CommandFiles {
             if (kind != Kind.READ_ONLY) {
                 findings.changesSomething();
             }
-            standing = standing.atLeast(readsFreely ? Standing.FREE : Standing.READS_ELSEWHERE)
-                    .atLeast(writesFreely ? Standing.FREE : Standing.CHANGES)
-                    .atLeast(kind == Kind.SURPRISING ? Standing.NEEDS_EXACT_RULE : Standing.FREE);
+            requirement = requirement
+                    .atLeast(readsFreely ? Requirement.FREE : Requirement.READS_ELSEWHERE)
+                    .atLeast(writesFreely ? Requirement.FREE : Requirement.CHANGES)
+                    .atLeast(kind == Kind.SURPRISING ? Requirement.NEEDS_EXACT_RULE : Requirement.FREE);
         }
         pathsMoved |= movesLinks;
-        return standing;
+        return requirement;
     }
 
     private List<Word> expanded(Command command, Path folder) {
@@ -146,7 +147,7 @@ final class CommandFiles {
         return paths.isFreeToWrite(target) && !pathsMoved;
     }
 
-    void redirection(Redirection redirection, boolean needsLeave) {
+    void redirection(Redirection redirection, boolean needsGrant) {
         Word typed = redirection.target();
         if (typed.isLiteral() && STREAMS.contains(typed.text())) {
             return;
@@ -155,27 +156,27 @@ final class CommandFiles {
         String part = "The redirection " + Findings.quote(source);
         for (Path folder : folders.possible()) {
             for (Word word : folders.expand(List.of(typed), folder)) {
-                boolean unsure = !isKnown(word) || (pathsMoved && needsLeave);
-                if (unsure && (needsLeave || rules.restrictsPaths())) {
+                boolean unsure = !isKnown(word) || (pathsMoved && needsGrant);
+                if (unsure && (needsGrant || rules.restrictsPaths())) {
                     unknownFile(source);
                 }
                 if (redirection.writes()) {
                     findings.changesSomething();
                 }
                 if (word.isLiteral()) {
-                    open(Target.of(folder.resolve(word.text())), part, redirection.writes(), needsLeave);
+                    open(Target.of(folder.resolve(word.text())), part, redirection.writes(), needsGrant);
                 }
             }
         }
     }
 
-    private void open(Target target, String part, boolean writes, boolean needsLeave) {
+    private void open(Target target, String part, boolean writes, boolean needsGrant) {
         wroteGitHead |= writes && GitFolder.isHead(target);
-        if (writes && needsLeave) {
+        if (writes && needsGrant) {
             paths.write(target, part);
         } else if (writes) {
             paths.restrictWrite(part, target);
-        } else if (needsLeave) {
+        } else if (needsGrant) {
             paths.read(target);
         } else {
             paths.restrictRead(part, target);

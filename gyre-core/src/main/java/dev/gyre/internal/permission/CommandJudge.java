@@ -3,7 +3,7 @@ package dev.gyre.internal.permission;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.internal.permission.Rule.Scope;
-import dev.gyre.internal.permission.shell.Launch;
+import dev.gyre.internal.permission.shell.InnerScript;
 import dev.gyre.internal.permission.shell.Programs;
 import dev.gyre.internal.permission.shell.Script;
 import dev.gyre.internal.permission.shell.Script.Command;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one shell call, part by part. Every part, however it is wrapped, is held against the deny and ask rules, and
- * every part needs leave of its own: from a rule, from the mode, or by only reading inside the working folders.
+ * every part needs a grant of its own: from a rule, from the mode, or by only reading inside the working folders.
  */
 final class CommandJudge {
     private static final int MAX_NESTING = 16;
@@ -24,7 +24,7 @@ final class CommandJudge {
     private final RuleSet rules;
     private final Findings findings;
     private final Access.Command call;
-    private final BlanketLeave blanket;
+    private final BlanketGrant blanket;
     private final CommandFiles files;
 
     CommandJudge(Hearing hearing, Access.Command call) {
@@ -32,7 +32,7 @@ final class CommandJudge {
         this.rules = hearing.rules();
         this.findings = hearing.findings();
         this.call = call;
-        this.blanket = new BlanketLeave(hearing, call);
+        this.blanket = new BlanketGrant(hearing, call);
         this.files = new CommandFiles(hearing, call, blanket);
     }
 
@@ -50,54 +50,56 @@ final class CommandJudge {
         }
     }
 
-    /** Judges a script. Inside a wrapper that has leave, such as {@code sudo}, only the restrictions still count. */
-    private void script(Script script, boolean needsLeave, int nesting) {
+    /** Judges a script. Inside a wrapper that needs a grant itself, such as {@code sudo}, only the restrictions still count. */
+    private void script(Script script, boolean needsGrant, int nesting) {
         if (script.obscurity() != null || nesting > MAX_NESTING) {
-            obscure(requireNonNullElse(script.obscurity(), "too many wrappers"), needsLeave);
+            obscure(requireNonNullElse(script.obscurity(), "too many wrappers"), needsGrant);
         }
         for (Part part : nesting > MAX_NESTING ? List.<Part>of() : script.parts()) {
             if (part instanceof Command command) {
-                command(command, needsLeave, nesting);
+                command(command, needsGrant, nesting);
             } else if (part instanceof Redirection redirection) {
-                files.redirection(redirection, needsLeave && !blanket.isGiven());
+                files.redirection(redirection, needsGrant && !blanket.isGiven());
             }
         }
     }
 
-    private void command(Command command, boolean needsLeave, int nesting) {
+    private void command(Command command, boolean needsGrant, int nesting) {
         restrict(command);
-        Launch launch = Launch.of(command);
+        InnerScript inner = InnerScript.of(command);
         boolean safeVariables = Programs.hasSafeAssignments(command);
-        if (launch.transparent() && safeVariables) {
-            script(launch.inner(), needsLeave && (hearing.planning() || grant(command, false) == null), nesting + 1);
+        if (inner.transparent() && safeVariables) {
+            script(inner.script(), needsGrant && (hearing.planning() || grant(command, false) == null), nesting + 1);
             return;
         }
-        if (launch.inner().obscurity() != null) {
-            // A rule for "watch *" is leave for whatever watch runs, but one for "test *" is none for hidden code.
-            obscure(launch.inner().obscurity(), needsLeave && !Launch.runsOthers(command));
+        if (inner.script().obscurity() != null) {
+            // A rule for "watch *" covers whatever watch runs, but a rule for "test *" does not cover hidden code.
+            obscure(inner.script().obscurity(), needsGrant && !InnerScript.runsOthers(command));
         }
-        script(new Script(launch.inner().parts(), null), false, nesting + 1);
-        Standing standing = Programs.changesFolder(command.program())
+        script(new Script(inner.script().parts(), null), false, nesting + 1);
+        Requirement requirement = Programs.changesFolder(command.program())
                 ? files.changeFolder(command, nesting)
                 : files.touchFiles(command);
         if (!safeVariables || command.words().isEmpty()) {
             findings.changesSomething();
         }
-        if (needsLeave && !blanket.isGiven()) {
-            requireLeave(command, safeVariables ? standing : standing.atLeast(Standing.CHANGES));
+        if (needsGrant && !blanket.isGiven()) {
+            requireGrant(command, safeVariables ? requirement : requirement.atLeast(Requirement.CHANGES));
         }
     }
 
-    private void requireLeave(Command command, Standing standing) {
+    private void requireGrant(Command command, Requirement requirement) {
         String part = Findings.quote(command.source());
-        if (standing == Standing.FREE) {
+        if (requirement == Requirement.FREE) {
             findings.allow(
                     part + " needs no approval in the mode " + hearing.mode().id() + ".");
-        } else if (hearing.planning() && standing != Standing.READS_ELSEWHERE) {
+        } else if (hearing.planning() && requirement != Requirement.READS_ELSEWHERE) {
             hearing.holdForPlan(part);
         } else {
             hearing.settle(
-                    part, grant(command, standing == Standing.NEEDS_EXACT_RULE), CommandForms.suggestedRule(command));
+                    part,
+                    grant(command, requirement == Requirement.NEEDS_EXACT_RULE),
+                    CommandForms.suggestedRule(command));
         }
     }
 
@@ -123,14 +125,14 @@ final class CommandJudge {
         }
     }
 
-    private void obscure(String construct, boolean needsLeave) {
+    private void obscure(String construct, boolean needsGrant) {
         findings.changesSomething();
         String reason = "The command has " + construct + ", so ";
         List<Rule> restrictions = rules.restrictions(Scope.COMMAND);
         if (!restrictions.isEmpty()) {
             findings.insist(
                     reason + "it cannot be checked against " + restrictions.getFirst() + ". Write it more plainly.");
-        } else if ((needsLeave && !blanket.isGiven()) || rules.restrictsPaths()) {
+        } else if ((needsGrant && !blanket.isGiven()) || rules.restrictsPaths()) {
             blanket.doubt(reason + "not all that it does can be seen.");
         }
     }

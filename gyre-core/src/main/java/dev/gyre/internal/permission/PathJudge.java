@@ -111,7 +111,7 @@ final class PathJudge {
                 }
             }
             if (!near.isEmpty() && Files.isDirectory(folder)) {
-                List<Path> found = Trees.find(folder, each -> restriction(near, each) != null, 1);
+                List<Path> found = FolderSearch.find(folder, each -> restriction(near, each) != null, 1);
                 if (found == null || !found.isEmpty()) {
                     return found == null ? near.getFirst() : restriction(near, Target.of(found.getFirst()));
                 }
@@ -165,7 +165,7 @@ final class PathJudge {
         return true;
     }
 
-    /** Finds leave for a target. It is the real path that must be covered, so a link carries no leave with it. */
+    /** Finds the allow rule for a target. It must cover the real path, so a rule for a link does not reach its target. */
     private @Nullable Rule grant(Scope scope, String family, Target target) {
         Rule whole = rules.grantOf(family);
         whole = whole == null ? rules.grantOf(hearing.tool()) : whole;

@@ -27,7 +27,7 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
         Set<Path> protectedPaths = new LinkedHashSet<>(rules.protectedPaths().places());
         rules.directories().forEach(folder -> protectedPaths.addAll(ProtectedPaths.inFolder(folder)));
         protectedPaths.removeIf(place -> !rules.protectedPaths().covers(place));
-        // A link in the project must not turn a rule for it into leave to write where it leads.
+        // A rule for a link in the project must not make the link's target writable.
         writable.removeIf(path -> !Target.realPath(path).equals(path));
         return new SandboxPaths(
                 List.copyOf(writable),
@@ -48,12 +48,12 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
             (pattern.isPlain() ? covered : toSearch).addAll(places);
         }
         for (Path folder : toSearch) {
-            List<Path> found =
-                    Trees.find(folder, each -> PathJudge.restriction(restrictions, each) != null, Integer.MAX_VALUE);
+            List<Path> found = FolderSearch.find(
+                    folder, each -> PathJudge.restriction(restrictions, each) != null, Integer.MAX_VALUE);
             if (found == null) {
                 throw new GyreException(
                         "The sandbox cannot apply the path rules to " + folder + ", which has more than "
-                                + Trees.MAX_ENTRIES + " entries. Give the rules' paths without wildcards.");
+                                + FolderSearch.MAX_ENTRIES + " entries. Give the rules' paths without wildcards.");
             }
             found.forEach(path -> covered.add(Target.realPath(path)));
         }

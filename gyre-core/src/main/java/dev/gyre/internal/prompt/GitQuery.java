@@ -22,6 +22,9 @@ import java.util.concurrent.TimeoutException;
 /**
  * Runs git so that it writes nothing and starts no program that a repository's configuration names, content filters
  * aside: {@link GitState} turns those off by name. All commands of one query share a time limit.
+ *
+ * <p>These processes start without the watchdog, which would slow every first answer. They take no locks and have no
+ * children, so one that outlives the JVM does no harm, and ends when it next writes.
  */
 final class GitQuery {
     static final int MAX_OUTPUT_BYTES = 64 * 1024;

@@ -12,7 +12,6 @@ import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
 import java.util.List;
-import java.util.function.BiFunction;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Loads a skill for the model. Its description lists them, so whoever has the tool has the list. */
@@ -23,11 +22,17 @@ final class SkillTool implements Tool {
     private static final String SCHEMA =
             "{\"type\":\"object\",\"properties\":{\"skill\":{\"type\":\"string\"},\"args\":{\"type\":\"string\"}},\"required\":[\"skill\"]}";
 
+    /** Turns a skill into its text. */
+    @FunctionalInterface
+    interface Expander {
+        String expand(Skill skill, String arguments, SkillUse.ToolCaller tools);
+    }
+
     private final List<Skill> skills;
-    private final BiFunction<Skill, String, String> expander;
+    private final Expander expander;
     private final ToolSpec spec;
 
-    SkillTool(List<Skill> skills, BiFunction<Skill, String, String> expander) {
+    SkillTool(List<Skill> skills, Expander expander) {
         this.skills = skills;
         this.expander = expander;
         this.spec = ToolSpec.of(
@@ -61,7 +66,9 @@ final class SkillTool implements Tool {
                 .findFirst()
                 .orElseThrow(() -> new ToolException("There is no skill named " + name + ". The skills are: "
                         + Texts.brief(skills.stream().map(Skill::name).collect(joining(", ")), 1_000)));
-        return new Action(new Access.Delegation(name, false), () -> ToolOutput.of(expander.apply(skill, arguments)));
+        return new Action(
+                new Access.Delegation(name, false),
+                () -> ToolOutput.of(expander.expand(skill, arguments, context::callUnasked)));
     }
 
     /** Instructions are of no use with their middle cut out. */

@@ -9,9 +9,19 @@ import dev.gyre.tool.ToolException;
 import dev.gyre.tool.ToolOutput;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Turns a skill into its text, and lets its rules hold for the running turn. */
-record SkillUse(ExtensionContext context, Skill skill) {
+/**
+ * Turns a skill into its text, and lets its rules hold for the running turn.
+ *
+ * @param tools runs the skill's shell commands, under the rules of the agent that uses it
+ */
+record SkillUse(ExtensionContext context, Skill skill, ToolCaller tools) {
+    @FunctionalInterface
+    interface ToolCaller {
+        ToolOutput call(String tool, ObjectNode input);
+    }
+
     private static final List<String> UNSUPPORTED =
             List.of("hooks", "context", "agent", "background", "effort", "shell");
 
@@ -42,7 +52,7 @@ record SkillUse(ExtensionContext context, Skill skill) {
     }
 
     private String run(String command) {
-        ToolOutput output = context.callUnasked("Bash", Json.object().put("command", command));
+        ToolOutput output = tools.call("Bash", Json.object().put("command", command));
         if (output.isError()) {
             throw new GyreException(
                     "Its command `" + Texts.brief(command, 200) + "` failed or is not allowed: " + output.text());

@@ -85,7 +85,7 @@ public final class Skills implements Extension {
                         skill.content().text("argument-hint").orElse(""),
                         !skill.asksForPowers(),
                         arguments -> new Command.Expansion(
-                                List.of(Block.text(use(skill, arguments))),
+                                List.of(Block.text(use(skill, arguments, context::callUnasked))),
                                 skill.model().orElse(null),
                                 List.of(),
                                 List.of())));
@@ -156,8 +156,8 @@ public final class Skills implements Extension {
         }
     }
 
-    private String use(Skill skill, String arguments) {
-        String text = new SkillUse(context, skill).expand(arguments);
+    private String use(Skill skill, String arguments, SkillUse.ToolCaller caller) {
+        String text = new SkillUse(context, skill, caller).expand(arguments);
         if (skill.trusted() && !skill.isCommand()) {
             foldersInUse.add(skill.folder());
         }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Calls tools without an engine, for tests that need hundreds of calls or a tool with other limits. */
 final class DirectCalls implements ToolContext {
@@ -80,6 +81,11 @@ final class DirectCalls implements ToolContext {
 
     @Override
     public Path newOutputFile() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ToolOutput callUnasked(String tool, ObjectNode input) {
         throw new UnsupportedOperationException();
     }
 

@@ -147,6 +147,11 @@ final class ShellSession implements ToolContext, JobListener, AutoCloseable {
     }
 
     @Override
+    public ToolOutput callUnasked(String tool, ObjectNode input) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public void progress(String message) {}
 
     @Override

@@ -3,7 +3,8 @@ package dev.gyre.examples.spring;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.QueryEngine;
-import dev.gyre.error.GyreException;
+import dev.gyre.error.SessionBusyException;
+import dev.gyre.error.SessionNotFoundException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.message.Prompt;
@@ -52,10 +53,13 @@ class ChatController {
         return client;
     }
 
-    /** The session does not exist, or is still answering. */
-    @ExceptionHandler(GyreException.class)
+    @ExceptionHandler(SessionNotFoundException.class)
+    @ResponseStatus(HttpStatus.NOT_FOUND)
+    void unknownSession() {}
+
+    @ExceptionHandler(SessionBusyException.class)
     @ResponseStatus(HttpStatus.CONFLICT)
-    void cannotOpen() {}
+    void stillAnswering() {}
 
     /** A slow client slows its own turn. When it leaves, the next send fails, and closing the engine cancels the turn. */
     private static void answer(QueryEngine engine, Prompt prompt, SseEmitter client) {

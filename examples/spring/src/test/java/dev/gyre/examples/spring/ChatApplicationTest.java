@@ -88,7 +88,7 @@ class ChatApplicationTest {
     @Test
     void anUnknownSessionIsRefused() {
         assertThat(post(Map.of("text", "Hi", "sessionId", "../other")).join().statusCode())
-                .isEqualTo(409);
+                .isEqualTo(404);
     }
 
     private static CompletableFuture<HttpResponse<String>> post(Map<String, String> question) {

@@ -102,7 +102,7 @@ public final class Programs {
             case "rg" -> ripgrep(Arguments.of(words, "ABCEMTdefgjmrt"));
             case "find" -> find(words);
             case "git" -> Git.effects(words);
-            case "command" -> Effects.reading(Launch.looksUp(command), List.of(), Depth.NONE);
+            case "command" -> Effects.reading(InnerScript.looksUp(command), List.of(), Depth.NONE);
             case "date" -> Effects.reading(allMatch(words, "-u|-R|-I\\w*|\\+.*"), List.of(), Depth.NONE);
             case "set" ->
                 Effects.reading(!words.isEmpty() && allMatch(words, "-[eux]*o?|pipefail"), List.of(), Depth.NONE);

@@ -11,14 +11,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a command starts in its turn, as {@code timeout}, {@code sudo}, {@code sh -c} and {@code find -exec} do.
+ * What a command runs in turn, as {@code timeout}, {@code sudo}, {@code sh -c} and {@code find -exec} do.
  *
- * @param transparent whether the command adds nothing, so that leave to run the inner one is enough
+ * @param transparent whether the command adds nothing, so that a grant for the inner one is enough
  */
-public record Launch(Script inner, boolean transparent) {
+public record InnerScript(Script script, boolean transparent) {
     private static final Set<String> RUNNERS =
             Set.of("watch", "parallel", "su", "runuser", "chroot", "script", "strace", "nsenter", "unshare", "fish");
-    private static final Launch NOTHING = new Launch(new Script(List.of(), null), false);
+    private static final InnerScript NOTHING = new InnerScript(new Script(List.of(), null), false);
 
     /**
      * How a wrapper is called.
@@ -29,7 +29,7 @@ public record Launch(Script inner, boolean transparent) {
      */
     private record Syntax(String flags, String valued, int operands, boolean transparent) {}
 
-    public static Launch of(Command command) {
+    public static InnerScript of(Command command) {
         if (command.words().isEmpty()) {
             return NOTHING;
         }
@@ -80,7 +80,7 @@ public record Launch(Script inner, boolean transparent) {
                 && command.arguments().getFirst().text().equalsIgnoreCase("-v");
     }
 
-    private static Launch wrapper(Command command, Syntax syntax) {
+    private static InnerScript wrapper(Command command, Syntax syntax) {
         List<Word> words = command.arguments();
         int options = endOfOptions(words, syntax);
         int start = Math.min(options + syntax.operands(), words.size());
@@ -109,7 +109,7 @@ public record Launch(Script inner, boolean transparent) {
         boolean transparent =
                 syntax.transparent() && command.program().equals(command.baseName()) && !(xargs && start > 0);
         Command started = new Command(words.subList(start, name), inner, false);
-        return new Launch(new Script(List.of(started), null), transparent);
+        return new InnerScript(new Script(List.of(started), null), transparent);
     }
 
     /** Returns the index of the first word after the options, or -1 at an option that the syntax does not know. */
@@ -144,7 +144,7 @@ public record Launch(Script inner, boolean transparent) {
                 .toList();
     }
 
-    private static Launch shell(List<Word> arguments) {
+    private static InnerScript shell(List<Word> arguments) {
         boolean inline = false;
         for (int i = 0; i < arguments.size(); i++) {
             String text = arguments.get(i).text();
@@ -162,26 +162,26 @@ public record Launch(Script inner, boolean transparent) {
         return obscure("a shell whose commands are not in sight");
     }
 
-    private static Launch script(List<Word> words) {
+    private static InnerScript script(List<Word> words) {
         if (!Programs.allLiteral(words)) {
             return obscure("shell code that is only known when it runs");
         }
-        return new Launch(Script.parse(words.stream().map(Word::text).collect(joining(" "))), false);
+        return new InnerScript(Script.parse(words.stream().map(Word::text).collect(joining(" "))), false);
     }
 
-    private static Launch trap(List<Word> operands) {
+    private static InnerScript trap(List<Word> operands) {
         return operands.isEmpty() ? NOTHING : script(operands.subList(0, 1));
     }
 
     /** A script in a file is a program like any other. One that comes through a pipe is hidden code. */
-    private static Launch scriptFile(List<Word> operands) {
+    private static InnerScript scriptFile(List<Word> operands) {
         boolean file = !operands.isEmpty()
                 && operands.getFirst().isLiteral()
                 && !operands.getFirst().text().matches("(?s)(.*/)?(dev|proc)/.*|-");
         return file ? NOTHING : obscure("shell code that is only known when it runs");
     }
 
-    private static Launch find(List<Word> arguments) {
+    private static InnerScript find(List<Word> arguments) {
         List<Part> started = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             if (Programs.FIND_RUNS.contains(arguments.get(i).text())) {
@@ -193,7 +193,7 @@ public record Launch(Script inner, boolean transparent) {
             }
         }
         String obscurity = mayHideAction(arguments) ? "an argument of find that may become -exec" : null;
-        return new Launch(new Script(started, obscurity), false);
+        return new InnerScript(new Script(started, obscurity), false);
     }
 
     /** An unquoted variable can hold a whole action. Any other expansion can start one, if something later ends it. */
@@ -242,7 +242,7 @@ public record Launch(Script inner, boolean transparent) {
                 .anyMatch(i -> !(words.get(i - 1).text() + words.get(i + 1).text()).matches("(\\d|\\$[?#])++"));
     }
 
-    private static Launch obscure(String why) {
-        return new Launch(new Script(List.of(), why), false);
+    private static InnerScript obscure(String why) {
+        return new InnerScript(new Script(List.of(), why), false);
     }
 }

@@ -12,10 +12,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks through a folder for the paths that rules cover. */
-final class Trees {
+final class FolderSearch {
     static final int MAX_ENTRIES = 500_000;
 
-    private Trees() {}
+    private FolderSearch() {}
 
     /**
      * Finds up to {@code wanted} matching paths below a real path, without going into them, into links or into

@@ -6,17 +6,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leave for a shell call as a whole, so that its parts need none of their own: from a rule for all of Bash, from a rule
- * that spells out the whole call, or from the sandbox. Plan mode gives none.
+ * Permission for a shell call as a whole, so that its parts need none of their own. It comes from a rule for all of
+ * Bash, from a rule that spells out the whole call, or from the sandbox. In plan mode there is none.
  */
-final class BlanketLeave {
+final class BlanketGrant {
     private final Findings findings;
     private final String command;
     private final @Nullable Rule rule;
     private final boolean confined;
     private final boolean spelledOut;
 
-    BlanketLeave(Hearing hearing, Access.Command call) {
+    BlanketGrant(Hearing hearing, Access.Command call) {
         this.findings = hearing.findings();
         this.command = call.command().strip();
         Rule exact = hearing.rules().grantOfCommand(List.of(command), true);
@@ -36,7 +36,7 @@ final class BlanketLeave {
         return rule != null || confined;
     }
 
-    /** Adds the leave, if there is any, to the findings. */
+    /** Adds the grant, if there is one, to the findings. */
     void record() {
         if (rule != null) {
             findings.allow("The command", rule);
