@@ -13,6 +13,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class HostModeTest {
@@ -130,6 +132,39 @@ class HostModeTest {
             assertThat(request(host, "{'subtype':'initialize'}").path("error").asString())
                     .contains("no stored session");
             assertThat(host.status()).isOne();
+        }
+    }
+
+    @Test
+    void optionsThatComeTooLateAreRefused() throws Exception {
+        try (Host host = start()) {
+            host.send(USER, "a", "go");
+            host.await("/type", "result");
+
+            assertThat(request(host, "{'subtype':'initialize','hooks':{'PreToolUse':[{'hookCallbackIds':['guard']}]}}")
+                            .path("error")
+                            .asString())
+                    .contains("must be the first message");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSubagentsTextIsForwardedOnlyOnRequest(boolean forward) throws Exception {
+        cli.model()
+                .reply(
+                        Answer.call("Agent", "description", "Look", "prompt", "Look around"),
+                        Answer.of(Part.text("ASIDE"), Part.call("Glob", "pattern", "*")));
+        try (Host host = start()) {
+            request(host, "{'subtype':'initialize','forwardSubagentText':" + forward + "}");
+            host.send(USER, "a", "go");
+
+            List<String> nested = host.finish().stream()
+                    .filter(line -> line.path("parent_tool_use_id").isString())
+                    .map(line -> line.at("/message/content/0/type").asString(""))
+                    .toList();
+            assertThat(nested).contains("tool_use", "tool_result");
+            assertThat(nested.contains("text")).isEqualTo(forward);
         }
     }
 

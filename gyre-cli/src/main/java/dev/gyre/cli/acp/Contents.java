@@ -10,6 +10,7 @@ import dev.gyre.message.Block;
 import dev.gyre.message.Prompt;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -49,15 +50,21 @@ final class Contents {
         return Json.object().put("type", "content").set("content", content);
     }
 
-    /** Returns each hunk of a unified diff as its text before and after, so that a small edit of a large file stays small. */
+    /**
+     * Returns each hunk of a unified diff as its text before and after, so that a small edit of a large file stays small.
+     * Only line feeds end lines, so a lone carriage return cannot hide what follows it.
+     */
     static ArrayNode diffs(String file, String unifiedDiff) {
-        return Json.array(
-                UnifiedDiffUtils.parseUnifiedDiff(unifiedDiff.lines().toList()).getDeltas(),
+        List<String> lines = List.of(unifiedDiff.split("\r?\n"));
+        ArrayNode content = Json.array(
+                UnifiedDiffUtils.parseUnifiedDiff(lines).getDeltas(),
                 hunk -> Json.object()
                         .put("type", "diff")
                         .put("path", file)
                         .put("oldText", hunk.getSource().size() == 0 ? null : textOf(hunk.getSource()))
                         .put("newText", textOf(hunk.getTarget())));
+        // A diff that was too long ends with a note in brackets, which whoever approves it must see.
+        return lines.getLast().startsWith("[") ? content.add(ofCall(SessionLink.text(lines.getLast()))) : content;
     }
 
     private static String textOf(Chunk<String> lines) {

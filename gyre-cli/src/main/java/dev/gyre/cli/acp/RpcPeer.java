@@ -164,9 +164,7 @@ final class RpcPeer {
                     sendError(
                             id,
                             failure instanceof RpcException coded ? coded.code() : RpcException.INTERNAL_ERROR,
-                            failure instanceof GyreException
-                                    ? String.valueOf(failure.getMessage())
-                                    : Texts.describe(failure));
+                            Texts.describe(failure));
                 }
             }
         }

@@ -1,14 +1,13 @@
 package dev.gyre.cli.acp;
 
+import dev.gyre.internal.message.CallLabel;
 import dev.gyre.internal.support.Json;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Block;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -19,9 +18,6 @@ import tools.jackson.databind.node.ObjectNode;
  * question on another thread, or its start, which for a call that only reads can come before the end of the reply.
  */
 final class ToolCalls {
-    private static final int MAX_TITLE_CHARS = 200;
-    private static final List<String> SUBJECTS =
-            List.of("command", "file_path", "pattern", "url", "description", "skill");
 
     private final SessionLink link;
     private final Map<String, Block.ToolCall> open = new ConcurrentHashMap<>();
@@ -32,12 +28,9 @@ final class ToolCalls {
     }
 
     static ObjectNode describe(Block.ToolCall call) {
-        String subject = SUBJECTS.stream()
-                .flatMap(field -> Stream.ofNullable(Json.text(call.input(), field)))
-                .findFirst()
-                .orElse("");
+
         ObjectNode description = about(call.id())
-                .put("title", Texts.brief((call.name() + " " + subject).strip(), MAX_TITLE_CHARS))
+                .put("title", CallLabel.of(call))
                 .put("name", call.name())
                 .put("kind", kindOf(call.name()))
                 .set("rawInput", call.input());

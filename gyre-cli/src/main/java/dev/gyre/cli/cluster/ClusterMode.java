@@ -108,7 +108,7 @@ public final class ClusterMode {
         flags.text(Flag.MODEL).ifPresent(options::model);
         flags.integer(Flag.MAX_TURNS, 1).ifPresent(options::maxTurns);
         flags.json(Flag.JSON_SCHEMA).ifPresent(options::outputSchema);
-        flags.text(Flag.PERMISSION_MODE).map(PermissionMode::of).ifPresent(options::permissionMode);
+        flags.parsed(Flag.PERMISSION_MODE, PermissionMode::of).ifPresent(options::permissionMode);
         flags.all(Flag.DISALLOWED_TOOLS).forEach(list -> Rules.split(list).forEach(options::deny));
         return options;
     }

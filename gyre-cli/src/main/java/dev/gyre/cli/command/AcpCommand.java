@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Unmatched;
 
 /** Serves an editor on the standard streams. */
@@ -20,12 +19,6 @@ import picocli.CommandLine.Unmatched;
         footer = "The flags of a conversation, such as --model, hold for each session. See gyre --help.")
 public final class AcpCommand implements Callable<Integer> {
     private final Invocation invocation;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     @Unmatched
     List<String> flags = new ArrayList<>();
@@ -39,9 +32,6 @@ public final class AcpCommand implements Callable<Integer> {
         try (Gyre gyre = invocation.gyre()) {
             new AcpServer(gyre, Flags.parse(flags.toArray(String[]::new)), invocation).run();
             return Invocation.SUCCESS;
-        } catch (Flags.UsageException wrong) {
-            invocation.fail(wrong);
-            return Invocation.BAD_USAGE;
         }
     }
 }

@@ -5,18 +5,11 @@ import dev.gyre.cli.io.Invocation;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Prints the script that completes flags and commands. */
 @Command(name = "completion", description = "Print shell completion for bash and zsh: source <(gyre completion)")
 public final class CompletionCommand implements Callable<Integer> {
     private final Invocation invocation;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     public CompletionCommand(Invocation invocation) {
         this.invocation = invocation;

@@ -15,10 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Shows the engine at work without a key. */
-@Command(
-        name = "demo",
-        mixinStandardHelpOptions = true,
-        description = "Watch Gyre repair a sample project, with a scripted model. Needs no key.")
+@Command(name = "demo", description = "Watch Gyre repair a sample project, with a scripted model. Needs no key.")
 public final class DemoCommand implements Callable<Integer> {
     private final Invocation invocation;
 

@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 /** Says whether Gyre can work here, and what to mend if not. */
 @Command(
         name = "doctor",
-        mixinStandardHelpOptions = true,
         description = "Check Java, settings, the key, the endpoint, the sandbox and MCP servers. Spends no tokens.")
 public final class DoctorCommand implements Callable<Integer> {
     private final Invocation invocation;

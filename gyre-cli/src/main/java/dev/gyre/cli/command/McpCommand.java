@@ -14,13 +14,9 @@ import dev.gyre.internal.mcp.config.Policy;
 import dev.gyre.internal.mcp.config.Scope;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsFiles;
-import dev.gyre.internal.settings.SettingsOptions;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -44,13 +39,6 @@ public final class McpCommand implements Callable<Integer> {
             "local (you, in this folder), project (all who work here) or user (you, everywhere).";
 
     private final Invocation invocation;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
 
     public McpCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -109,9 +97,7 @@ public final class McpCommand implements Callable<Integer> {
     @Command(description = "List the servers as they are configured. `gyre doctor` connects to them.")
     int list() {
         Workspace workspace = Workspaces.of(invocation);
-        Settings settings = Settings.load(
-                workspace,
-                new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
+        Settings settings = Workspaces.settings(workspace);
         ConfigFiles files = new ConfigFiles(workspace);
         Policy policy = new Policy(SettingsFiles.managedFolders(), workspace.environment());
         List<Definition> servers = Stream.concat(

@@ -1,22 +1,15 @@
 package dev.gyre.cli.command;
 
-import dev.gyre.Gyre;
 import dev.gyre.cli.io.ControlCharacters;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cost.Prices;
 import dev.gyre.internal.model.ModelSettings;
 import dev.gyre.internal.model.Models;
-import dev.gyre.internal.settings.Settings;
-import dev.gyre.internal.settings.SettingsOptions;
 import dev.gyre.internal.support.Json;
 import dev.gyre.model.ModelInfo;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
 import java.io.PrintStream;
-import java.time.Clock;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -27,10 +20,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lists the models of the catalogue, the user's own among them. */
-@Command(
-        name = "models",
-        description = "List the known models, with their windows and prices.",
-        mixinStandardHelpOptions = true)
+@Command(name = "models", description = "List the known models, with their windows and prices.")
 public final class ModelsCommand implements Callable<Integer> {
     private final Invocation invocation;
 
@@ -49,20 +39,16 @@ public final class ModelsCommand implements Callable<Integer> {
         } else {
             printTable(catalogue);
         }
-        invocation.out().flush();
+
         return Invocation.SUCCESS;
     }
 
     private List<ModelInfo> catalogue() {
-        try (Gyre gyre = invocation.gyre();
-                Models models = new Models()) {
-            Workspace workspace =
-                    new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
-            Settings settings = Settings.load(
-                    workspace,
-                    new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
+        Workspace workspace = Workspaces.of(invocation);
+        try (Models models = new Models()) {
             return models.catalogue(
-                    workspace, new ModelSettings(settings.merged().path("models"), null));
+                    workspace,
+                    new ModelSettings(Workspaces.settings(workspace).merged().path("models"), null));
         }
     }
 

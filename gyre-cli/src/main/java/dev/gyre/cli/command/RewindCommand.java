@@ -26,12 +26,6 @@ public final class RewindCommand implements Callable<Integer> {
     private final Invocation invocation;
     private final SessionPrinter print;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     @Parameters(
             arity = "0..1",
             paramLabel = "CHECKPOINT",

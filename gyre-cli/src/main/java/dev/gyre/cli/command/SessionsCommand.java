@@ -18,7 +18,6 @@ import dev.gyre.transcript.SessionDetails;
 import dev.gyre.transcript.SessionSummary;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.TurnChanges;
-import dev.gyre.workspace.Workspace;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -26,7 +25,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -49,13 +46,6 @@ public final class SessionsCommand implements Callable<Integer> {
 
     private final Invocation invocation;
     private final SessionPrinter print;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
 
     public SessionsCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -97,8 +87,9 @@ public final class SessionsCommand implements Callable<Integer> {
             if (!json && (sessions.isEmpty() || sessions.size() == limit)) {
                 invocation.warn(
                         sessions.isEmpty()
-                                ? "No sessions are stored" + (all ? "." : " for this folder. Try --all.")
-                                : "These are the latest " + limit + ". --limit shows more.");
+                                ? "No sessions are stored"
+                                        + (all ? "." : " for this folder. Try `gyre sessions list --all`.")
+                                : "These are the latest " + limit + ". `gyre sessions list --limit N` shows more.");
             }
         }
     }
@@ -220,7 +211,7 @@ public final class SessionsCommand implements Callable<Integer> {
             throw new GyreException("--conversations needs --days, to say how old a session must be to be deleted.");
         }
         try (Gyre gyre = invocation.gyre()) {
-            Retention retention = configuredRetention(gyre);
+            Retention retention = configuredRetention();
             if (days != null) {
                 retention = new Retention(Duration.ofDays(days), retention.checkpointBytes());
             }
@@ -240,11 +231,10 @@ public final class SessionsCommand implements Callable<Integer> {
         }
     }
 
-    private Retention configuredRetention(Gyre gyre) {
-        Workspace workspace =
-                new Workspace(invocation.folder(), invocation.environment(), gyre.home(), Clock.systemUTC());
+    private Retention configuredRetention() {
         Settings settings = Settings.load(
-                workspace, new SettingsOptions(Set.of(SettingSource.USER), List.of(), List.of(), Trust.UNTRUSTED));
+                Workspaces.of(invocation),
+                new SettingsOptions(Set.of(SettingSource.USER), List.of(), List.of(), Trust.UNTRUSTED));
         return new UndoSettings(settings::merged).retention();
     }
 

@@ -23,12 +23,6 @@ public final class WorkerCommand implements Callable<Integer> {
     private final Invocation invocation;
 
     @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
-    @Option(
             names = "--root",
             required = true,
             paramLabel = "FOLDER",
@@ -53,13 +47,8 @@ public final class WorkerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try {
-            new WorkerMode(Flags.parse(flags.toArray(String[]::new)), invocation)
-                    .run(invocation.folder().resolve(root), approvals, Duration.ofSeconds(drainSeconds));
-            return Invocation.SUCCESS;
-        } catch (Flags.UsageException wrong) {
-            invocation.fail(wrong);
-            return Invocation.BAD_USAGE;
-        }
+        new WorkerMode(Flags.parse(flags.toArray(String[]::new)), invocation)
+                .run(invocation.folder().resolve(root), approvals, Duration.ofSeconds(drainSeconds));
+        return Invocation.SUCCESS;
     }
 }

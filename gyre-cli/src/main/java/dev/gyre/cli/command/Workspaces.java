@@ -3,10 +3,16 @@ package dev.gyre.cli.command;
 import dev.gyre.Gyre;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.internal.file.RealPaths;
+import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.settings.SettingsOptions;
+import dev.gyre.permission.SettingSource;
+import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
 import java.time.Clock;
+import java.util.EnumSet;
+import java.util.List;
 
-/** Finds where a subcommand works. */
+/** Finds where a subcommand works, and the settings that hold there. */
 final class Workspaces {
     private Workspaces() {}
 
@@ -15,5 +21,12 @@ final class Workspaces {
             return new Workspace(
                     RealPaths.of(invocation.folder()), invocation.environment(), gyre.home(), Clock.systemUTC());
         }
+    }
+
+    /** Reads the settings that a run without flags would have. */
+    static Settings settings(Workspace workspace) {
+        return Settings.load(
+                workspace,
+                new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
     }
 }

@@ -89,7 +89,7 @@ public final class Checkup {
                 workspace, new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), trust));
         report.accept(
                 settings.ignored().isEmpty()
-                        ? Finding.ok("settings", "They are valid.")
+                        ? Finding.ok("settings", "The settings are valid.")
                         : Finding.warn(
                                 "settings",
                                 "This project is not trusted, so these are ignored: "
@@ -120,7 +120,7 @@ public final class Checkup {
             models.open(name, workspace, new ModelSettings(additions, settings.apiKeyHelper()))
                     .requireReady();
         }
-        report.accept(Finding.ok("key", "Nothing that " + name + " needs is unset."));
+        report.accept(Finding.ok("key", "The variables that " + name + " needs are set."));
         Provider provider =
                 Provider.named(new Catalogue(additions, workspace).resolve(name).provider());
         check(

@@ -22,10 +22,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns flags into options of the engine. */
@@ -54,20 +51,28 @@ public final class EngineFlags {
         return translation.engine;
     }
 
-    /** Returns the levels whose configuration is read. */
-    public static Set<SettingSource> settingSources(Flags flags) {
-        if (!flags.has(Flag.SETTING_SOURCES)) {
-            return EnumSet.allOf(SettingSource.class);
+    /** Returns how far the flags trust the project. With neither flag, an earlier decision holds. */
+    public static Trust trust(Flags flags) {
+        flags.requireNotBoth(Flag.TRUST_PROJECT, Flag.NO_TRUST_PROJECT);
+        if (flags.has(Flag.TRUST_PROJECT)) {
+            return Trust.TRUSTED;
         }
-        return flags.list(Flag.SETTING_SOURCES).stream()
-                .map(name -> Names.parse(SettingSource.class, name, "setting source"))
-                .collect(Collectors.toSet());
+        return flags.has(Flag.NO_TRUST_PROJECT) ? Trust.UNTRUSTED : Trust.REMEMBERED;
+    }
+
+    private SettingSource[] settingSources() {
+        return flags.has(Flag.SETTING_SOURCES)
+                ? flags.parsedList(
+                                Flag.SETTING_SOURCES, name -> Names.parse(SettingSource.class, name, "setting source"))
+                        .toArray(SettingSource[]::new)
+                : SettingSource.values();
     }
 
     private void model() {
         flags.text(Flag.MODEL).ifPresent(engine::model);
         flags.text(Flag.FALLBACK_MODEL).ifPresent(engine::fallbackModel);
-        flags.text(Flag.EFFORT).ifPresent(level -> engine.effort(Names.parse(Effort.class, level, "effort")));
+        flags.parsed(Flag.EFFORT, level -> Names.parse(Effort.class, level, "effort"))
+                .ifPresent(engine::effort);
         flags.integer(Flag.MAX_THINKING_TOKENS, 0).map(Thinking::budget).ifPresent(engine::thinking);
         if (flags.choice(Flag.THINKING, "adaptive", "disabled").equals("disabled")) {
             engine.thinking(Thinking.DISABLED);
@@ -98,7 +103,7 @@ public final class EngineFlags {
             engine.builtInTools(rules(Flag.TOOLS));
         }
         engine.allow(rules(Flag.ALLOWED_TOOLS)).deny(rules(Flag.DISALLOWED_TOOLS));
-        flags.text(Flag.PERMISSION_MODE).map(PermissionMode::of).ifPresent(engine::permissionMode);
+        flags.parsed(Flag.PERMISSION_MODE, PermissionMode::of).ifPresent(engine::permissionMode);
         if (flags.has(Flag.SKIP_PERMISSIONS)) {
             engine.permissionMode(PermissionMode.BYPASS_PERMISSIONS);
         }
@@ -108,15 +113,11 @@ public final class EngineFlags {
         if (flags.has(Flag.SANDBOX)) {
             engine.sandbox();
         }
-        flags.requireNotBoth(Flag.TRUST_PROJECT, Flag.NO_TRUST_PROJECT);
-        engine.trust(
-                flags.has(Flag.TRUST_PROJECT)
-                        ? Trust.TRUSTED
-                        : flags.has(Flag.NO_TRUST_PROJECT) ? Trust.UNTRUSTED : Trust.REMEMBERED);
+        engine.trust(trust(flags));
     }
 
     private void settings() {
-        engine.settingSources(settingSources(flags).toArray(SettingSource[]::new));
+        engine.settingSources(settingSources());
         flags.all(Flag.SETTINGS).stream().filter(value -> !value.isEmpty()).forEach(engine::settings);
         flags.text(Flag.MANAGED_SETTINGS).ifPresent(engine::managedSettings);
         ObjectNode more = Json.object();

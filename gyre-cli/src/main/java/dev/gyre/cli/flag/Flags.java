@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -31,7 +32,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Flags {
     private static final Map<String, String> UNSUPPORTED = Map.of(
             "--plugin-dir", "Gyre has no plugins. Put commands, skills and agents under .claude/ or .gyre/.",
-            "--session-mirror", "Gyre cannot mirror its journal to a host. Use a SessionStore from Java.");
+            "--session-mirror", "Gyre cannot mirror its journal to a host. Use a SessionStore from Java.",
+            "--project-config-root", "Gyre reads the configuration of the folder that it works in.",
+            "--resume-drops-turn", "Use --resume-session-at alone.");
+
+    private static final int MAX_TYPOS = 2;
 
     private final Map<Flag, List<String>> values = new EnumMap<>(Flag.class);
     private final @Nullable String prompt;
@@ -47,7 +52,8 @@ public final class Flags {
         for (Option option : parsed.getOptions()) {
             Flag flag = requireNonNull(byName.get(option.getKey()));
             for (String value : option.getValuesList()) {
-                if (flag.arity() != Flag.Arity.ONE && value.startsWith("--")) {
+                // The parser takes an unknown flag for a value of the one before it.
+                if (flag.arity() != Flag.Arity.ONE && value.startsWith(flag.arity() == Flag.Arity.MANY ? "-" : "--")) {
                     throw unknown(value);
                 }
             }
@@ -126,6 +132,16 @@ public final class Flags {
         return value;
     }
 
+    /** Returns the last value as {@code parse} reads it. A value that it refuses is bad usage. */
+    public <T> Optional<T> parsed(Flag flag, Function<String, T> parse) {
+        return text(flag).map(value -> parseOrRefuse(value, parse));
+    }
+
+    /** Like {@link #parsed}, for each item of {@link #list}. */
+    public <T> List<T> parsedList(Flag flag, Function<String, T> parse) {
+        return list(flag).stream().map(item -> parseOrRefuse(item, parse)).toList();
+    }
+
     public Optional<Integer> integer(Flag flag, int least) {
         return number(flag, "a whole number, at least " + least, Integer::valueOf, value -> value >= least);
     }
@@ -165,6 +181,14 @@ public final class Flags {
         });
     }
 
+    private static <T> T parseOrRefuse(String value, Function<String, T> parse) {
+        try {
+            return parse.apply(value);
+        } catch (GyreException refused) {
+            throw new UsageException(String.valueOf(refused.getMessage()));
+        }
+    }
+
     private static Option optionFor(String name, Flag.Arity arity) {
         Option.Builder option =
                 name.startsWith("--") ? Option.builder().longOpt(name.substring(2)) : Option.builder(name.substring(1));
@@ -178,10 +202,16 @@ public final class Flags {
 
     private static UsageException unknown(String argument) {
         String name = argument.split("=", 2)[0];
-        return new UsageException(
-                UNSUPPORTED.containsKey(name)
-                        ? name + " is not supported. " + UNSUPPORTED.get(name)
-                        : "Unknown flag " + name
-                                + ". See gyre --help. A prompt that starts with a dash goes after --.");
+        if (UNSUPPORTED.containsKey(name)) {
+            return new UsageException(name + " is not supported. " + UNSUPPORTED.get(name));
+        } else if (name.contains(" ")) {
+            return new UsageException("A prompt that starts with a dash goes after --.");
+        }
+        Stream<String> longNames =
+                Stream.of(Flag.values()).flatMap(flag -> flag.names().stream()).filter(known -> known.startsWith("--"));
+        return new UsageException("Unknown flag " + name + ". "
+                + Spelling.closest(name, longNames, MAX_TYPOS)
+                        .map(meant -> "Did you mean " + meant + "?")
+                        .orElse("See gyre --help."));
     }
 }

@@ -10,6 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ScopeType;
 
 /** The subcommands. Each is loaded by name, so that a conversation pays for none of them. */
 public final class Subcommands {
@@ -21,6 +22,14 @@ public final class Subcommands {
 
     public static boolean exists(String name) {
         return NAMES.contains(name);
+    }
+
+    /** Refuses a word that is one letter away from a subcommand, before it is paid for as a prompt. */
+    public static void refuseMistyped(String word) {
+        Spelling.closest(word, NAMES.stream(), 1).ifPresent(meant -> {
+            throw new Flags.UsageException(
+                    "Did you mean `gyre " + meant + "`? To send the word as a prompt, put -- before it.");
+        });
     }
 
     /** Runs the subcommand that the first argument names, and returns the exit code. */
@@ -64,14 +73,24 @@ public final class Subcommands {
         return command.setExpandAtFiles(false)
                 .setOut(new PrintWriter(invocation.out(), true, UTF_8))
                 .setErr(new PrintWriter(invocation.err(), true, UTF_8))
-                .setExecutionExceptionHandler((failure, failed, parsed) -> invocation.fail(failure));
+                .setExecutionExceptionHandler((failure, failed, parsed) -> {
+                    int status = invocation.fail(failure);
+                    return failure instanceof Flags.UsageException ? Invocation.BAD_USAGE : status;
+                });
     }
 
     private static CommandLine load(String name, Invocation invocation) {
         String className = PACKAGE + Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
         try {
-            return new CommandLine(
+            CommandLine command = new CommandLine(
                     Class.forName(className).getConstructor(Invocation.class).newInstance(invocation));
+            command.getCommandSpec()
+                    .addOption(OptionSpec.builder("-h", "--help")
+                            .usageHelp(true)
+                            .scopeType(ScopeType.INHERIT)
+                            .description("Print this.")
+                            .build());
+            return command;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot load the command " + name, e);
         }

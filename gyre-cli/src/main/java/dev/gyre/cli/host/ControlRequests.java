@@ -37,7 +37,7 @@ final class ControlRequests {
         try {
             switch (request.path("subtype").asString("")) {
                 case "initialize" -> {
-                    QueryEngine engine = session.open(request);
+                    QueryEngine engine = session.initialize(request);
                     later(id, () -> HostReplies.capabilities(engine));
                 }
                 case "interrupt" ->
@@ -112,9 +112,7 @@ final class ControlRequests {
 
     private ObjectNode interrupt(boolean cancelQueued) {
         Turns turns = session.turns();
-        List<String> cancelled = cancelQueued
-                ? turns.waitingIds().stream().filter(turns::withdraw).toList()
-                : List.of();
+        List<String> cancelled = cancelQueued ? turns.withdrawAll() : List.of();
         List<String> stillQueued = turns.waitingIds();
         turns.interrupt();
         return Json.object().set("still_queued", Json.strings(stillQueued)).set("cancelled", Json.strings(cancelled));

@@ -73,9 +73,7 @@ public final class HostMode {
             case "control_response" -> link.answered(message.path("response"));
             case "control_cancel_request" -> requests.cancel(message.path("request_id"));
             case "keep_alive" -> {}
-            default ->
-                throw new GyreException(
-                        "its type is " + message.path("type") + ", and not user, control_request or control_response");
+            default -> throw new GyreException("its type must be user, control_request or control_response");
         }
     }
 

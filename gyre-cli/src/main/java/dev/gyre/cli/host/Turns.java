@@ -7,16 +7,18 @@ import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
+import dev.gyre.message.Block;
 import dev.gyre.message.Prompt;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a host's prompts one after another, and prints their events. A prompt's turn exists from the moment that it is its
- * go, so an interrupt that follows it on the input always finds it. Thread-safe.
+ * Runs a host's prompts one after another, and prints their events. A prompt's turn starts before the next line is
+ * read, so an interrupt that follows it on the input always finds it. Thread-safe.
  */
 final class Turns {
     private static final int MAX_WAITING = 10_000;
@@ -34,14 +36,16 @@ final class Turns {
     private final QueryEngine engine;
     private final JsonLineWriter out;
     private final Lifetime lifetime;
+    private final boolean forwardsSubagentText;
     private final Deque<Prompt> waiting = new ArrayDeque<>();
     private CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
     private boolean running;
 
-    Turns(QueryEngine engine, JsonLineWriter out, Lifetime lifetime) {
+    Turns(QueryEngine engine, JsonLineWriter out, Lifetime lifetime, boolean forwardsSubagentText) {
         this.engine = engine;
         this.out = out;
         this.lifetime = lifetime;
+        this.forwardsSubagentText = forwardsSubagentText;
     }
 
     synchronized void add(Prompt prompt, Priority priority) {
@@ -65,14 +69,21 @@ final class Turns {
 
     /** Returns the ids of the prompts that have not reached the model. */
     synchronized List<String> waitingIds() {
-        engine.takeQueued().reversed().forEach(waiting::addFirst);
+        reclaimQueued();
         return waiting.stream().map(Prompt::id).toList();
     }
 
     /** Withdraws a prompt that has not reached the model, and returns whether there was one. */
     synchronized boolean withdraw(String id) {
-        return waitingIds().contains(id)
-                && waiting.removeIf(prompt -> prompt.id().equals(id));
+        reclaimQueued();
+        return waiting.removeIf(prompt -> prompt.id().equals(id));
+    }
+
+    /** Withdraws all such prompts, and returns their ids. */
+    synchronized List<String> withdrawAll() {
+        List<String> ids = waitingIds();
+        waiting.clear();
+        return ids;
     }
 
     /** Waits until no prompt is left, and returns whether the last turn succeeded. */
@@ -82,6 +93,11 @@ final class Turns {
             end = idle;
         }
         return end.join();
+    }
+
+    /** Takes back the prompts that were to join the running turn, so that they get turns of their own. */
+    private void reclaimQueued() {
+        engine.takeQueued().reversed().forEach(waiting::addFirst);
     }
 
     private void start(Turn first) {
@@ -105,7 +121,7 @@ final class Turns {
     private Result printUpToResult(Turn turn) {
         for (Event event : turn) {
             if (!(event instanceof Result) && !lifetime.isTerminating()) {
-                out.write(event);
+                (forwardsSubagentText ? Optional.of(event) : withoutSubagentText(event, false)).ifPresent(out::write);
                 if (!turn.isReady() && !out.flush()) {
                     engine.interrupt(); // nobody is listening
                 }
@@ -114,12 +130,33 @@ final class Turns {
         return turn.result();
     }
 
+    /** Leaves a subagent only its calls and their results, since hosts show any other text as the agent's own. */
+    private static Optional<Event> withoutSubagentText(Event event, boolean ofSubagent) {
+        return switch (event) {
+            case Event.FromSubagent(String callId, Event inner) ->
+                withoutSubagentText(inner, true).map(kept -> new Event.FromSubagent(callId, kept));
+            case Event.User prompt when ofSubagent -> Optional.empty();
+            case Event.Assistant reply
+            when ofSubagent -> {
+                List<Block> calls = List.copyOf(reply.message().blocks(Block.ToolCall.class));
+                yield Optional.of(new Event.Assistant(
+                        reply.message().withContent(calls),
+                        reply.replyId(),
+                        reply.model(),
+                        reply.stopReason(),
+                        reply.usage()));
+            }
+            default -> Optional.of(event);
+        };
+    }
+
     /** Prints a result and takes the next prompt in one step, so that the host's reaction finds the state that it saw. */
     private synchronized @Nullable Turn finish(Result result) {
         if (!lifetime.isTerminating()) {
             out.write(result);
         }
-        running = !lifetime.isTerminating() && out.flush() && !waitingIds().isEmpty();
+        reclaimQueued();
+        running = !lifetime.isTerminating() && out.flush() && !waiting.isEmpty();
         return running ? engine.submitMessage(waiting.removeFirst()) : null;
     }
 }

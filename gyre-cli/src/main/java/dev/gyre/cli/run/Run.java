@@ -23,7 +23,7 @@ public final class Run {
     public static int execute(Invocation invocation, String... args) {
         try (Gyre gyre = invocation.gyre()) {
             Thread.ofPlatform().daemon().name("gyre-warm-up").start(gyre::warmUp);
-            return execute(gyre, Flags.parse(args), invocation);
+            return execute(gyre, args.length == 1 ? parseAlone(args[0]) : Flags.parse(args), invocation);
         } catch (Flags.UsageException wrong) {
             invocation.fail(wrong);
             return Invocation.BAD_USAGE;
@@ -32,6 +32,16 @@ public final class Run {
         } finally {
             invocation.out().flush();
         }
+    }
+
+    /** A lone word may be meant as a command rather than a prompt. */
+    private static Flags parseAlone(String word) {
+        if (word.equals("help") || word.equals("version")) {
+            return Flags.parse("--" + word);
+        } else if (!word.startsWith("-")) {
+            Subcommands.refuseMistyped(word);
+        }
+        return Flags.parse(word);
     }
 
     private static int execute(Gyre gyre, Flags flags, Invocation invocation) {

@@ -6,7 +6,6 @@ import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.cli.terminal.view.Notices;
 import dev.gyre.cli.terminal.view.StatusLine;
 import dev.gyre.cli.terminal.view.TurnView;
-import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
@@ -149,10 +148,9 @@ final class Chat {
             status = StatusLine.of(engine);
             return lastStep;
         } catch (RuntimeException | InterruptedException failure) {
-            String message =
-                    failure instanceof GyreException ? String.valueOf(failure.getMessage()) : Texts.describe(failure);
+
             return () -> {
-                ui.scrollback().paragraph(Notices.error(message, ui.width()));
+                ui.scrollback().paragraph(Notices.error(Texts.describe(failure), ui.width()));
                 finish(false);
             };
         }

@@ -93,6 +93,7 @@ final class ChatPage implements Page {
         boolean wasWarned = warnedOfLeaving;
         warnedOfLeaving = false;
         if (key.cancels() && view.isRunning() && !composer.hasPopup()) {
+            view.keepReply();
             engine.interrupt();
         } else if (key.is(Key.Kind.BACK_TAB)) {
             changeMode();

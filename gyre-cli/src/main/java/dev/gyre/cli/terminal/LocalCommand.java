@@ -26,8 +26,9 @@ enum LocalCommand {
     }
 
     static Optional<LocalCommand> typedAs(String text) {
+        String typed = text.strip();
         return Stream.of(values())
-                .filter(command -> text.strip().equals("/" + Names.of(command)))
+                .filter(command -> typed.equals("/" + Names.of(command)) || (command == EXIT && typed.equals("/quit")))
                 .findFirst();
     }
 

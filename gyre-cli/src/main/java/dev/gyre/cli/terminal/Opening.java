@@ -3,6 +3,7 @@ package dev.gyre.cli.terminal;
 import dev.gyre.EngineBuilder;
 import dev.gyre.Gyre;
 import dev.gyre.QueryEngine;
+import dev.gyre.cli.flag.EngineFlags;
 import dev.gyre.cli.flag.Flag;
 import dev.gyre.cli.flag.Flags;
 import dev.gyre.cli.flag.McpFlags;
@@ -99,14 +100,12 @@ final class Opening {
                             Words.count(messages.size() - MAX_REPLAYED_MESSAGES, "earlier message") + " not shown",
                             ui.width()));
         }
-        Lines.last(MAX_REPLAYED_MESSAGES, messages).forEach(view::replay);
+        view.replay(Lines.last(MAX_REPLAYED_MESSAGES, messages));
     }
 
     private Optional<Trust> trust() throws InterruptedException {
-        if (flags.has(Flag.TRUST_PROJECT) || flags.has(Flag.NO_TRUST_PROJECT)) {
-            return Optional.of(flags.has(Flag.TRUST_PROJECT) ? Trust.TRUSTED : Trust.UNTRUSTED);
-        }
-        return TrustQuestion.ask(ui, workspace);
+        Trust given = EngineFlags.trust(flags);
+        return given == Trust.REMEMBERED ? TrustQuestion.ask(ui, workspace) : Optional.of(given);
     }
 
     private Optional<String> pickSession() throws InterruptedException {

@@ -105,6 +105,18 @@ class AcpTest {
     }
 
     @Test
+    void aQuestionHidesNoPartOfAChangeWithoutSayingSo() throws Exception {
+        String content = "harmless\rhidden\n" + "filler\n".repeat(100_000);
+        cli.model().reply(Answer.call("Write", "file_path", cli.path("a.txt"), "content", content));
+        open();
+        prompt("Write");
+
+        JsonNode shown = question().at("/params/toolCall/content");
+        assertThat(shown.at("/0/newText").asString()).startsWith("harmless\rhidden\n");
+        assertThat(shown.at("/1/content/text").asString()).contains("cut");
+    }
+
+    @Test
     void cancelWithdrawsAnOpenQuestion() throws Exception {
         cli.model().reply(write("a.txt"));
         open();

@@ -21,6 +21,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -124,6 +125,23 @@ class ConversationTest {
         type("y");
         see("● Bash touch later", "Made.");
         assertThat(cli.path("later")).exists();
+    }
+
+    @Test
+    void keepsAnInterruptedReplyOnTheScreen() throws IOException {
+        cli.model().reply(Answer.of(Part.text("A wrong start"), Part.waitFor(new CountDownLatch(1))));
+        start("go");
+        see("A wrong start");
+        type("\003");
+        see("A wrong start\r\n", "Interrupted");
+    }
+
+    @Test
+    void showsHowTheCallsOfAResumedSessionEnded() throws IOException {
+        cli.model().reply(Answer.call("Glob", "pattern", "*"), Answer.call("Bash", "command", "touch no"));
+        cli.run("-p", "look");
+        start("--continue");
+        see("● Glob *", "✗ Bash touch no");
     }
 
     @Test

@@ -90,7 +90,7 @@ class TerminalTest {
                 .type("하세요 2")
                 .see("search ❯ 하세요 2")
                 .press("Enter")
-                .see("row 300 of 300")
+                .see("line 300 of 300")
                 .press("C-c");
         tmux.type("/mod").see("▸ /model").press("Enter").see("The model is").seeIdle();
         tmux.send("!echo from the $((6 * 7))th shell").see("from the 42th shell");

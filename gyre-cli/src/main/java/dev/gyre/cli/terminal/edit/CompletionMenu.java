@@ -30,7 +30,7 @@ public final class CompletionMenu {
     }
 
     void update(TextField field) {
-        String word = wordIn(field);
+        String word = field.word();
         selected = 0;
         if (word.startsWith("/") && field.wordStart() == 0) {
             suggestions = commands.get().stream()
@@ -47,7 +47,7 @@ public final class CompletionMenu {
 
     /** Returns whether the selected suggestion is just what has been typed. */
     boolean isTyped(TextField field) {
-        return suggestions.get(selected).text().equals(wordIn(field));
+        return suggestions.get(selected).text().equals(field.word());
     }
 
     boolean offersCommands() {
@@ -76,9 +76,5 @@ public final class CompletionMenu {
         return suggestion.description().isEmpty()
                 ? name
                 : name.padded(nameWidth + 4).plus(suggestion.description(), Theme.DIM);
-    }
-
-    private static String wordIn(TextField field) {
-        return field.text().substring(field.wordStart(), field.cursor());
     }
 }

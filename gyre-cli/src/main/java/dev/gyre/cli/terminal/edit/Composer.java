@@ -33,7 +33,7 @@ public final class Composer {
     }
 
     public boolean isEmpty() {
-        return field.text().isEmpty() && search == null;
+        return field.isEmpty() && search == null;
     }
 
     /** Returns whether a menu or a search is open, which Esc closes. */
@@ -44,7 +44,7 @@ public final class Composer {
     /** Gives text back to be edited, before whatever has been typed since. */
     public void restore(String text) {
         if (!text.isEmpty()) {
-            field.set(field.text().isEmpty() ? text : text + "\n" + field.text());
+            field.set(field.isEmpty() ? text : text + "\n" + field.text());
         }
     }
 

@@ -6,6 +6,7 @@ import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
 import dev.gyre.cli.terminal.text.Theme;
+import dev.gyre.internal.support.Texts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -36,9 +37,9 @@ final class HistorySearch {
     }
 
     Frame frame(Area area) {
-        List<Line> match = match().map(text -> Lines.wrapped(text, Theme.PLAIN, area.width() - 2))
-                .orElse(List.of(
-                        Line.of(query.text().isEmpty() ? "Type a part of an earlier prompt" : "No match", Theme.DIM)));
+        List<Line> match = match().map(text -> Texts.head(text, area.width() * area.height()))
+                .map(text -> Lines.wrapped(text, Theme.PLAIN, area.width() - 2))
+                .orElse(List.of(Line.of(query.isEmpty() ? "Type a part of an earlier prompt" : "No match", Theme.DIM)));
         return query.frame(Line.of("search ❯ ", Theme.ACCENT), area)
                 .over(Lines.prefixed(Line.spaces(2), match))
                 .within(area);

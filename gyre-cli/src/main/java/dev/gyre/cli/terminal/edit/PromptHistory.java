@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.cli.terminal.text.Lines;
 import dev.gyre.internal.store.PrivateFiles;
-import dev.gyre.internal.support.Binding;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * The prompts of a project, oldest first, in a private file of one JSON string a line. It is read when it is first
@@ -22,6 +22,9 @@ import java.util.UUID;
 public final class PromptHistory {
     private static final System.Logger LOG = System.getLogger(PromptHistory.class.getName());
     private static final int MAX_PROMPTS = 1000;
+
+    /** A longer prompt is a paste, and would slow down the first prompt of every later run. */
+    private static final int MAX_STORED_LENGTH = 50_000;
 
     private final Path file;
     private final boolean stores;
@@ -48,7 +51,7 @@ public final class PromptHistory {
             return;
         }
         prompts.add(prompt);
-        if (stores) {
+        if (stores && prompt.length() <= MAX_STORED_LENGTH) {
             store(prompt);
         }
     }
@@ -83,9 +86,7 @@ public final class PromptHistory {
                 PrivateFiles.createFile(file);
             }
             Files.writeString(
-                    file,
-                    Binding.MAPPER.writeValueAsString(Texts.wellFormed(prompt)) + "\n",
-                    StandardOpenOption.APPEND);
+                    file, Json.write(StringNode.valueOf(Texts.wellFormed(prompt))) + "\n", StandardOpenOption.APPEND);
         } catch (IOException e) {
             LOG.log(System.Logger.Level.DEBUG, "Cannot add to the history", e);
         }

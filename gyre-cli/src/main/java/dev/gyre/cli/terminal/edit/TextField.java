@@ -6,19 +6,33 @@ import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
 import dev.gyre.cli.terminal.text.Theme;
-import java.text.BreakIterator;
+import dev.gyre.cli.terminal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Text with a cursor, and the keys that edit it. The cursor moves by whole characters, accents and emoji included. */
+/**
+ * Text with a cursor, and the keys that edit it. The cursor moves by whole characters, accents and emoji included. Only
+ * the text near the cursor is laid out, so keys stay quick after a large paste.
+ */
 public final class TextField {
-    private String text = "";
+    /** What a reader sees as one character. */
+    private static final Pattern CHARACTER = Pattern.compile("\\X");
+
+    /** How many {@code char}s on either side of the cursor are looked at, which is more than a frame shows. */
+    private static final int REACH = 4096;
+
+    private final StringBuilder text = new StringBuilder();
     private int cursor;
     private String cut = "";
 
     public String text() {
-        return text;
+        return text.toString();
+    }
+
+    public boolean isEmpty() {
+        return text.isEmpty();
     }
 
     public int cursor() {
@@ -31,7 +45,7 @@ public final class TextField {
     }
 
     public void replace(int start, int end, String replacement) {
-        text = text.substring(0, start) + replacement + text.substring(end);
+        text.replace(start, end, replacement);
         cursor = start + replacement.length();
     }
 
@@ -78,9 +92,12 @@ public final class TextField {
     /** Lays the text out after a mark. Of a text that is too tall, the part around the cursor is shown. */
     public Frame frame(Line mark, Area area) {
         int width = area.width() - mark.width() - 1;
-        int start = lineStart(cursor);
-        int end = lineEnd(cursor);
-        List<Line> rows = new ArrayList<>(Lines.wrapped(text.substring(0, start), Theme.PLAIN, width));
+        // The start moves in whole steps, so that a long line does not wrap anew with each key.
+        int from = Math.max(0, cursor / REACH - 1) * REACH;
+        int to = Math.min(text.length(), cursor + REACH);
+        int start = Math.max(from, lineStart(cursor));
+        int end = Math.min(to, lineEnd(cursor));
+        List<Line> rows = new ArrayList<>(Lines.wrapped(text.substring(from, start), Theme.PLAIN, width));
         int row = rows.size();
         rows.addAll(Line.of(text.substring(start, end)).wrap(width));
         int offset = Line.of(text.substring(start, cursor)).length();
@@ -88,23 +105,24 @@ public final class TextField {
             offset -= rows.get(row++).length();
         }
         int column = mark.width() + rows.get(row).head(offset).width();
-        if (end < text.length()) {
-            rows.addAll(Lines.wrapped(text.substring(end + 1) + "\n", Theme.PLAIN, width));
+        if (end < to) {
+            rows.addAll(Lines.wrapped(text.substring(end + 1, to) + "\n", Theme.PLAIN, width));
         }
-        Frame whole = new Frame(Lines.hanging(mark, rows), row, column);
-        if (rows.size() <= area.height()) {
-            return whole;
+        Frame near = new Frame(Lines.hanging(mark, rows), row, column);
+        if (rows.size() <= area.height() && to - from == text.length()) {
+            return near;
         }
-        return whole.within(area.less(1))
-                .over(List.of(Line.of("  row " + (row + 1) + " of " + rows.size(), Theme.DIM)));
+        String place = "  line " + lineNumber(cursor) + " of " + lineNumber(text.length()) + " · "
+                + Words.count(text.length(), "character");
+        return near.within(area.less(1)).over(List.of(Line.of(place, Theme.DIM)));
     }
 
     private void moveToLineAt(int start) {
         int column = Line.of(text.substring(lineStart(cursor), cursor)).width();
-        int end = lineEnd(start);
+        Matcher characters = characters(start, lineEnd(start));
         cursor = start;
-        for (int used = 0; used < column && cursor < end; cursor = characterRight()) {
-            used += Line.of(text.substring(cursor, characterRight())).width();
+        for (int used = 0; used < column && characters.find(); cursor = characters.end()) {
+            used += Line.of(characters.group()).width();
         }
     }
 
@@ -114,20 +132,28 @@ public final class TextField {
     }
 
     private int characterLeft() {
-        return cursor == 0 ? 0 : characters().preceding(cursor);
+        Matcher characters = characters(Math.max(cursor - REACH, lineStart(cursor - 1)), cursor);
+        int last = 0;
+        while (characters.find()) {
+            last = characters.start();
+        }
+        return last;
     }
 
     private int characterRight() {
-        return cursor == text.length() ? cursor : characters().following(cursor);
+        Matcher characters = characters(cursor, text.length());
+        return characters.find() ? characters.end() : cursor;
     }
 
-    private BreakIterator characters() {
-        BreakIterator characters = BreakIterator.getCharacterInstance(Locale.ROOT);
-        characters.setText(text);
-        return characters;
+    private Matcher characters(int start, int end) {
+        return CHARACTER.matcher(text).region(start, end);
     }
 
-    /** Returns the start of the word that ends at the cursor, which is the cursor itself after a space. */
+    /** Returns the word that ends at the cursor, which is empty after a space. */
+    String word() {
+        return text.substring(wordStart(), cursor);
+    }
+
     int wordStart() {
         return skipLeft(cursor, false);
     }
@@ -156,12 +182,20 @@ public final class TextField {
         return at;
     }
 
+    private int lineNumber(int at) {
+        int number = 1;
+        for (int end = lineEnd(0); end < at; end = lineEnd(end + 1)) {
+            number++;
+        }
+        return number;
+    }
+
     private int lineStart(int at) {
-        return text.lastIndexOf('\n', at - 1) + 1;
+        return text.lastIndexOf("\n", at - 1) + 1;
     }
 
     private int lineEnd(int at) {
-        int end = text.indexOf('\n', at);
+        int end = text.indexOf("\n", at);
         return end < 0 ? text.length() : end;
     }
 }

@@ -1,6 +1,8 @@
 package dev.gyre.cli.terminal.markdown;
 
 import dev.gyre.cli.terminal.text.Line;
+import dev.gyre.cli.terminal.text.Lines;
+import dev.gyre.cli.terminal.text.Theme;
 import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.FencedCodeBlock;
@@ -13,12 +15,20 @@ import org.commonmark.node.SourceSpan;
 /**
  * Markdown that is still arriving. What later text cannot change is handed over once and forgotten: whole blocks, the
  * earlier items of a list, the earlier lines of code or of a long paragraph. So only the open end is ever parsed again.
+ *
+ * <p>Some blocks stay open until they end, such as a table, whose last row may widen a column. Once such a block is long,
+ * it is parsed only when it has grown by a fixed share, which keeps the total work in proportion to its length.
  */
 public final class MarkdownStream {
     /** The lines of a paragraph that stay open, for emphasis that spans lines or a table that starts at its end. */
     private static final int OPEN_PARAGRAPH_LINES = 4;
 
+    private static final int LONG_BLOCK = 8 * 1024;
+    private static final int GROWTH_DIVISOR = 16;
+    private static final int PREVIEW_LENGTH = 2 * 1024;
+
     private final StringBuilder open = new StringBuilder();
+    private int nextParseAt;
     private boolean hasNewLine;
     private boolean startsBlock = true;
 
@@ -29,7 +39,7 @@ public final class MarkdownStream {
 
     /** Takes the lines that can no longer change. Each block starts with an empty line. */
     public List<Line> takeSettled(int width) {
-        if (!hasNewLine) {
+        if (!hasNewLine || open.length() < nextParseAt) {
             return List.of();
         }
         hasNewLine = false;
@@ -47,10 +57,20 @@ public final class MarkdownStream {
                     case Paragraph paragraph -> takeEarlierLines(paragraph.getSourceSpans(), width);
                     case null, default -> List.<Line>of();
                 });
+        nextParseAt = open.length() <= LONG_BLOCK ? 0 : open.length() + open.length() / GROWTH_DIVISOR;
         return settled;
     }
 
-    /** Returns the rest, as it looks so far. */
+    /** Returns the rest for a frame: as it looks so far or, if it is long, just its end as plain text. */
+    public List<Line> preview(int width) {
+        if (open.length() <= LONG_BLOCK) {
+            return rest(width);
+        }
+        // The start moves in whole steps, so that a long line does not wrap anew with each piece.
+        return Lines.wrapped(open.substring((open.length() / PREVIEW_LENGTH - 1) * PREVIEW_LENGTH), Theme.PLAIN, width);
+    }
+
+    /** Returns all that has not been taken. */
     public List<Line> rest(int width) {
         return render(open.toString(), width);
     }

@@ -6,7 +6,7 @@ import dev.gyre.cli.terminal.dialog.Option;
 import dev.gyre.cli.terminal.dialog.Picker;
 import dev.gyre.cli.terminal.text.Words;
 import dev.gyre.cli.terminal.ui.Ui;
-import dev.gyre.message.Block;
+import dev.gyre.cli.terminal.view.Notices;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileRewind;
 import dev.gyre.undo.Rewind;
@@ -74,8 +74,7 @@ public record RewindQuestions(Ui ui, QueryEngine engine, Path project) {
         boolean keepsConversation = request.scope() == Rewind.Scope.FILES;
         String prompt = engine.messages().stream()
                 .filter(message -> !keepsConversation && message.id().equals(request.messageId()))
-                .flatMap(message -> message.blocks(Block.Text.class).stream())
-                .map(Block.Text::text)
+                .map(Notices::typedText)
                 .findFirst()
                 .orElse("");
         String files = Words.count(engine.rewind(request).restored().size(), "file");

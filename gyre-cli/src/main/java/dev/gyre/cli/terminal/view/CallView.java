@@ -91,10 +91,19 @@ final class CallView {
         } else {
             body = output(result.text(), false, inner);
         }
-        Line mark = result.isError() ? Line.of("✗ ", Theme.BAD) : Line.of("● ", Theme.GOOD);
+
         return Stream.concat(
-                        Stream.of(headline(mark, summary, width)), body.stream().map(INDENT::plus))
+                        Stream.of(headline(markOf(result), summary, width)),
+                        body.stream().map(INDENT::plus))
                 .toList();
+    }
+
+    Line headline(Block.ToolResult result, int width) {
+        return headline(markOf(result), Line.EMPTY, width);
+    }
+
+    private static Line markOf(Block.ToolResult result) {
+        return result.isError() ? Line.of("✗ ", Theme.BAD) : Line.of("● ", Theme.GOOD);
     }
 
     private Line title() {

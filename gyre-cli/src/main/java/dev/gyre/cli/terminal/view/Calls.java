@@ -41,6 +41,11 @@ final class Calls {
         return call == null ? List.of() : call.ended(event, width);
     }
 
+    /** Returns the one line that stands for a call of an earlier run. */
+    Optional<Line> replay(Block.ToolResult result, int width) {
+        return Optional.ofNullable(own.remove(result.callId())).map(call -> call.headline(result, width));
+    }
+
     /** Shows a subagent's work under its call, and returns lasting lines only for the files that it changes. */
     List<Line> fromSubagent(String parentId, Event event, int width) {
         if (event instanceof Event.Assistant reply) {
@@ -65,7 +70,13 @@ final class Calls {
                 .toList();
     }
 
+    /** Forgets the calls of a reply that broke off. Subagents in the background go on. */
+    void clearOwn() {
+        own.clear();
+    }
+
     void clear() {
         own.clear();
+        nested.clear();
     }
 }

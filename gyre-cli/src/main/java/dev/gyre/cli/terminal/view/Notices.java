@@ -6,6 +6,8 @@ import dev.gyre.cli.terminal.text.Theme;
 import dev.gyre.cli.terminal.text.Words;
 import dev.gyre.event.Event;
 import dev.gyre.event.Result;
+import dev.gyre.message.Block;
+import dev.gyre.message.Message;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,6 +35,14 @@ public final class Notices {
             rows.add(more);
         }
         return Lines.hanging(Line.of("❯ ", Theme.ACCENT), rows);
+    }
+
+    /** Returns what the user typed, without the files that were attached to it. */
+    public static String typedText(Message prompt) {
+        return prompt.blocks(Block.Text.class).stream()
+                .map(Block.Text::text)
+                .findFirst()
+                .orElse("");
     }
 
     public static List<Line> output(String text, int width) {

@@ -58,7 +58,7 @@ final class ReplyView {
     }
 
     List<Line> live(int width) {
-        return styled(stream.rest(width - INDENT.width()), false);
+        return styled(stream.preview(width - INDENT.width()), false);
     }
 
     /** Prints all that has arrived. A remark, which leads up to a call, is dimmed unless a part is printed already. */

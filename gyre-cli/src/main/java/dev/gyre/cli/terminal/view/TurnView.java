@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a conversation's events into finished lines and live ones. For the UI thread. */
@@ -79,29 +78,33 @@ public final class TurnView {
         }
     }
 
-    public void end() {
+    /** Prints the reply as far as it has come, so that what made the user interrupt it stays on the screen. */
+    public void keepReply() {
         reply.flush(false, ui.width());
+    }
+
+    public void end() {
+        keepReply();
         reply.discard();
         calls.clear();
         turn = null;
     }
 
-    /** Shows a stored message again, with a line for each call and none of the results. */
-    public void replay(Message message) {
-        if (message.isPrompt()) {
-            scrollback.paragraph(Notices.prompt(
-                    message.blocks(Block.Text.class).stream()
-                            .limit(1)
-                            .map(Block.Text::text)
-                            .collect(Collectors.joining()),
-                    ui.width()));
-        } else if (message.role() == Role.ASSISTANT) {
-            reply.end(message, ui.width());
-            scrollback.paragraph(message.blocks(Block.ToolCall.class).stream()
-                    .map(call -> calls.add(call).live(ui.width()).getFirst())
+    /** Shows stored messages again, with a line for each call and none of its output. */
+    public void replay(List<Message> messages) {
+        int width = ui.width();
+        for (Message message : messages) {
+            if (message.isPrompt()) {
+                scrollback.paragraph(Notices.prompt(Notices.typedText(message), width));
+            } else if (message.role() == Role.ASSISTANT) {
+                reply.end(message, width);
+                message.blocks(Block.ToolCall.class).forEach(calls::add);
+            }
+            scrollback.paragraph(message.blocks(Block.ToolResult.class).stream()
+                    .flatMap(result -> calls.replay(result, width).stream())
                     .toList());
-            calls.clear();
         }
+        calls.clear();
     }
 
     /** Notes a call of an earlier run, whose result is still to come. */
@@ -154,7 +157,7 @@ public final class TurnView {
     }
 
     private void discardReply(int width) {
-        calls.clear();
+        calls.clearOwn();
         if (reply.discard()) {
             scrollback.paragraph(Notices.note("The reply above broke off, and does not count.", width));
         }

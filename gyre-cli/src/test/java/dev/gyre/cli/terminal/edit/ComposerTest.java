@@ -3,7 +3,11 @@ package dev.gyre.cli.terminal.edit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gyre.cli.terminal.screen.Area;
+import dev.gyre.cli.terminal.screen.Frame;
+import dev.gyre.cli.terminal.screen.Key;
 import dev.gyre.cli.terminal.screen.KeyReader;
+import dev.gyre.cli.terminal.text.Line;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.nio.file.Files;
@@ -39,6 +43,26 @@ class ComposerTest {
         }
         sent("second\r");
         assertThat(sent("draft\033[A\033[B\r\022FIRST\r\r")).containsExactly("draft", "first\nprompt");
+    }
+
+    @Test
+    void showsAndEditsALargePasteAroundTheCursor() {
+        TextField field = new TextField();
+        field.set("a line\n".repeat(50_000) + "word ".repeat(50_000) + "end");
+        field.press(Key.of(Key.Kind.LEFT));
+        field.press(Key.of(Key.Kind.BACKSPACE));
+
+        Frame frame = field.frame(Line.of("> "), new Area(60, 5));
+        assertThat(frame.lines().get(frame.row()).toString().substring(frame.column() - 1))
+                .isEqualTo("ed");
+        assertThat(frame.lines().getLast()).hasToString("  line 50001 of 50001 · 600002 characters");
+    }
+
+    @Test
+    void doesNotStoreALargePasteInTheHistory() throws Exception {
+        sent("short\r\033[200~" + "x".repeat(60_000) + "\033[201~\r");
+
+        assertThat(sent("\033[A\r")).containsExactly("short");
     }
 
     private List<String> sent(String typed) throws Exception {

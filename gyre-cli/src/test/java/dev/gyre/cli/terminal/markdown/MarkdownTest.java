@@ -84,6 +84,30 @@ class MarkdownTest {
         assertThat(text(lines)).isEqualTo("\n" + text(MarkdownView.render(DOCUMENT, 40)));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"|a|b|\n|-|-|\n", "> quote\n", "1. Step\n   ```java\n", "One long line"})
+    void aLongOpenBlockShowsOnlyItsEndAndIsStillPrintedWhole(String start) {
+        String piece = switch (start.charAt(0)) {
+            case '|' -> "|row|**cell**|\n";
+            case '>' -> "> more of it\n";
+            case '1' -> "   int a = 1;\n";
+            default -> " and *more*";
+        };
+        MarkdownStream stream = new MarkdownStream();
+        List<Line> lines = new ArrayList<>();
+        stream.append(start);
+        for (int i = 0; i < 5000; i++) {
+            stream.append(piece);
+            lines.addAll(stream.takeSettled(40));
+        }
+        stream.append("\n\nThe end.");
+
+        assertThat(text(stream.preview(40))).hasSizeLessThan(5000).endsWith("The end.\n");
+        lines.addAll(stream.rest(40));
+        assertThat(text(lines))
+                .isEqualTo("\n" + text(MarkdownView.render(start + piece.repeat(5000) + "\n\nThe end.", 40)));
+    }
+
     @Test
     void turnsATableThatIsTooWideIntoAList() {
         assertThat(text(MarkdownView.render("|First name|Last name|\n|-|-|\n|Ada|Lovelace|", 16)))
