@@ -52,6 +52,7 @@ final class RunningCall {
     }
 
     /** Waits for the output, interrupting the tool at its time limit. */
+    @SuppressWarnings("ThreadPriorityCheck") // nothing relies on the yield
     ToolOutput await() {
         Thread.yield(); // in a busy JVM a short call is then over, which spares setting and cancelling a timer
         try {
