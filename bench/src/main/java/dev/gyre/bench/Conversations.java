@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Conversations {
     private static final String PROMPT = "Do the task.";
     private static final String DESCRIPTION = "Reads a file";
-    private static final int WARM_UP_ROUNDS = 2;
+    private static final int WARM_UP_ROUNDS = 6;
     private static final int OPENINGS = 1000;
 
     private Conversations() {}

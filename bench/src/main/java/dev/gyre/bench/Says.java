@@ -81,7 +81,7 @@ record Says(List<String> pieces, List<Use> calls) {
     private static ObjectNode block(Use call) {
         return Json.object()
                 .put("type", "tool_use")
-                .put("id", "toolu_" + Ids.next())
+                .put("id", "toolu_" + Ids.next().substring(0, 24))
                 .put("name", call.tool())
                 .set("input", Json.object());
     }

@@ -10,7 +10,12 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        Thread.ofPlatform().daemon().start(() -> Json.parse("{}")); // loading Jackson is the longest chain of a start
+        Thread.ofPlatform().daemon().name("gyre-upkeep").start(() -> {
+            Json.parse("{}"); // loading Jackson is the longest chain of a start
+            if (args.length == 0 || !args[0].equals("worker")) { // a server's heap is left to the JVM
+                HeapTrimmer.run();
+            }
+        });
         System.exit(run(Invocation.ofProcess(), args));
     }
 

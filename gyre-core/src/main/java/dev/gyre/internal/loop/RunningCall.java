@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.event.Event;
 import dev.gyre.internal.output.OutputLimit;
 import dev.gyre.internal.support.Cancellation;
+import dev.gyre.internal.support.Patrol;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Block;
 import dev.gyre.tool.ToolOutput;
@@ -12,25 +13,26 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** A call on a virtual thread of its own. It comes to an output whatever the tool does: throw, hang or overrun. */
 final class RunningCall {
     private static final System.Logger LOG = System.getLogger(RunningCall.class.getName());
-    private static final Duration TICK = Duration.ofMillis(500);
-    private static final int TICKS_PER_HEARTBEAT = 10;
-    /** How many ticks an interrupted tool gets to return before it is left behind. */
-    private static final int TICKS_OF_GRACE = 2;
+    private static final Patrol PATROL = new Patrol();
+    private static final long TICKS_PER_HEARTBEAT = Duration.ofSeconds(5).dividedBy(Patrol.INTERVAL);
+
+    /** How long an interrupted tool gets to return before it is left behind. */
+    private static final long TICKS_OF_GRACE = Duration.ofMillis(800).dividedBy(Patrol.INTERVAL);
 
     private final Plan plan;
     private final Scope scope;
     private final long startedAt = System.nanoTime();
-    private final CountDownLatch done = new CountDownLatch(1);
+    private final Semaphore wakeUps = new Semaphore(0);
     private final Thread thread = Thread.ofVirtual().name("gyre-tool").unstarted(this::run);
     private volatile ToolOutput output = ToolOutput.error("The tool gave no result.");
     private volatile @Nullable String stopNote;
+    private volatile boolean done;
 
     private RunningCall(Plan plan, Scope scope) {
         this.plan = plan;
@@ -52,11 +54,11 @@ final class RunningCall {
     }
 
     /** Waits for the output, interrupting the tool at its time limit. */
-    @SuppressWarnings("ThreadPriorityCheck") // nothing relies on the yield
     ToolOutput await() {
-        Thread.yield(); // in a busy JVM a short call is then over, which spares setting and cancelling a timer
+        Runnable tick = wakeUps::release;
+        PATROL.add(tick);
         try {
-            for (int ticks = 1, ticksStopped = 0; !done.await(TICK.toNanos(), TimeUnit.NANOSECONDS); ticks++) {
+            for (int ticks = 1, ticksStopped = 0; !isDoneByNextTick(); ticks++) {
                 Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt);
                 if (stopNote != null && ++ticksStopped >= TICKS_OF_GRACE) {
                     return ToolOutput.error(stopNote + " It has not stopped, and may still be running.");
@@ -70,7 +72,15 @@ final class RunningCall {
             return output;
         } catch (InterruptedException e) {
             throw new IllegalStateException("The turn's thread is interrupted only where it allows that", e);
+        } finally {
+            PATROL.remove(tick);
         }
+    }
+
+    private boolean isDoneByNextTick() throws InterruptedException {
+        wakeUps.acquire();
+        wakeUps.drainPermits();
+        return done;
     }
 
     void abandon() {
@@ -91,7 +101,8 @@ final class RunningCall {
         } catch (RuntimeException | Error failure) {
             output = failed(failure);
         } finally {
-            done.countDown();
+            done = true;
+            wakeUps.release();
         }
     }
 

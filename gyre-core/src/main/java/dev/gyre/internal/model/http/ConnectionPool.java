@@ -1,5 +1,6 @@
 package dev.gyre.internal.model.http;
 
+import dev.gyre.internal.support.Patrol;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SocketChannel;
@@ -54,12 +55,12 @@ final class ConnectionPool {
             .setProtocolUpgradeEnabled(false)
             .build();
 
-    private static final String WATCHED = "gyre.watched";
+    private static final String WATCH = "gyre.watch";
     private static final String PROXY = "gyre.proxy";
 
     private final Network network;
     private final CloseableHttpClient client;
-    private final StallWatch stalls = new StallWatch();
+    private final Patrol patrol = new Patrol();
     private final ReentrantLock tlsLock = new ReentrantLock();
     private @Nullable TlsSocketStrategy tls;
 
@@ -109,21 +110,21 @@ final class ConnectionPool {
         if (proxy != null) {
             goThrough(proxy, context);
         }
-        StallWatch.Watched watched = stalls.watch(exchange, request.idleLimit());
+        StallWatch watch = new StallWatch(exchange, request.idleLimit(), patrol);
         try {
-            context.setAttribute(WATCHED, watched);
+            context.setAttribute(WATCH, watch);
             if (!request.body().isEmpty()) {
-                exchange.setEntity(new Upload(request, watched));
+                exchange.setEntity(new Upload(request, watch));
             }
-            return new Response(client.executeOpen(null, exchange, context), watched);
+            return new Response(client.executeOpen(null, exchange, context), watch);
         } catch (IOException e) {
-            watched.close();
-            throw watched.explain(e);
+            watch.close();
+            throw watch.explain(e);
         } catch (RuntimeException e) {
-            watched.close();
+            watch.close();
             throw e;
         } finally {
-            watched.stopWaiting();
+            watch.stopWaiting();
         }
     }
 
@@ -181,7 +182,7 @@ final class ConnectionPool {
                 HttpResponseInformationCallback callback,
                 HttpContext context)
                 throws IOException, HttpException {
-            ((StallWatch.Watched) context.getAttribute(WATCHED)).startWaiting();
+            ((StallWatch) context.getAttribute(WATCH)).startWaiting();
             return super.execute(request, connection, callback, context);
         }
     }

@@ -13,14 +13,14 @@ public final class Response extends InputStream {
     private static final int MAX_TRAILING_BYTES = 1024;
 
     private final ClassicHttpResponse response;
-    private final StallWatch.Watched watched;
+    private final StallWatch watch;
     private final InputStream body;
 
     private boolean ended;
 
-    Response(ClassicHttpResponse response, StallWatch.Watched watched) throws IOException {
+    Response(ClassicHttpResponse response, StallWatch watch) throws IOException {
         this.response = response;
-        this.watched = watched;
+        this.watch = watch;
         HttpEntity entity = response.getEntity();
         this.ended = entity == null || !entity.isStreaming();
         this.body = entity == null ? InputStream.nullInputStream() : entity.getContent();
@@ -51,21 +51,21 @@ public final class Response extends InputStream {
         if (ended) {
             return -1;
         }
-        watched.startWaiting();
+        watch.startWaiting();
         try {
             int count = body.read(buffer, offset, length);
             ended = count < 0;
             return count;
         } catch (IOException e) {
-            throw watched.explain(e);
+            throw watch.explain(e);
         } finally {
-            watched.stopWaiting();
+            watch.stopWaiting();
         }
     }
 
     /** Waits briefly for the end of a body whose content is complete, so that the connection can be used again. */
     public void finish() {
-        watched.limitTo(LINGER);
+        watch.limitTo(LINGER);
         try {
             readNBytes(MAX_TRAILING_BYTES);
         } catch (IOException e) {
@@ -76,6 +76,6 @@ public final class Response extends InputStream {
     @Override
     public void close() {
         ended = true;
-        watched.close();
+        watch.close();
     }
 }

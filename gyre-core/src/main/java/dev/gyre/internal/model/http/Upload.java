@@ -11,13 +11,13 @@ final class Upload extends AbstractHttpEntity {
     private static final int STRIDE = 64 * 1024;
 
     private final Request request;
-    private final StallWatch.Watched watched;
+    private final StallWatch watch;
     private long length;
 
-    Upload(Request request, StallWatch.Watched watched) {
+    Upload(Request request, StallWatch watch) {
         super("application/json", null);
         this.request = request;
-        this.watched = watched;
+        this.watch = watch;
         for (byte[] piece : request.body()) {
             length += piece.length;
         }
@@ -33,7 +33,7 @@ final class Upload extends AbstractHttpEntity {
                 written += count;
                 if (written >= STRIDE) {
                     written = 0;
-                    watched.startWaiting();
+                    watch.startWaiting();
                 }
             }
         }

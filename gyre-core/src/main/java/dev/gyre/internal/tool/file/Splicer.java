@@ -10,6 +10,9 @@ import java.util.Set;
  * replaced is copied as it is, and new lines end as most lines do. For one thread and one pass.
  */
 final class Splicer {
+    /** Room for a usual edit, so that it does not double the buffer of a large file. */
+    private static final int USUAL_GROWTH = 16 * 1024;
+
     private final String raw;
     private final String plain;
     private final boolean mostlyCrlf;
@@ -22,7 +25,7 @@ final class Splicer {
         this.plain = withLf(raw);
         int crlfEnds = raw.length() - plain.length();
         this.mostlyCrlf = crlfEnds > 0 && 2 * crlfEnds >= UnifiedDiff.lineAt(plain, plain.length()) - 1;
-        this.result = new StringBuilder(raw.length());
+        this.result = new StringBuilder(raw.length() + USUAL_GROWTH);
     }
 
     static String withLf(String text) {
