@@ -1,9 +1,8 @@
 package dev.gyre.cli.wire;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.support.ByteLines;
 import dev.gyre.internal.support.Json;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -15,11 +14,11 @@ public final class JsonLineReader {
     /** Twice what one model request may hold. */
     private static final int MAX_LINE_BYTES = 64 * 1024 * 1024;
 
-    private final InputStream in;
+    private final ByteLines lines;
     private long lineNumber;
 
     public JsonLineReader(InputStream in) {
-        this.in = new BufferedInputStream(in);
+        this.lines = new ByteLines(in, MAX_LINE_BYTES);
     }
 
     /**
@@ -28,20 +27,15 @@ public final class JsonLineReader {
      * @return false at the end of the input
      */
     public boolean next(Consumer<JsonNode> handler, Consumer<String> onProblem) throws IOException {
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        long length = 0;
-        int last;
-        while ((last = in.read()) != -1 && last != '\n') {
-            if (length++ < MAX_LINE_BYTES) {
-                line.write(last);
-            }
+        if (!lines.next()) {
+            return false;
         }
         lineNumber++;
         try {
-            if (length > MAX_LINE_BYTES) {
+            if (lines.ending() == ByteLines.Ending.LIMIT) {
                 throw new GyreException("it is longer than " + (MAX_LINE_BYTES >> 20) + " MB");
             }
-            JsonNode message = Json.parse(line.toByteArray());
+            JsonNode message = Json.parse(lines.copy());
             if (!message.isMissingNode()) {
                 handler.accept(message);
             }
@@ -51,6 +45,6 @@ public final class JsonLineReader {
         } catch (GyreException e) {
             onProblem.accept("Line " + lineNumber + " of the input was skipped: " + e.getMessage());
         }
-        return last != -1;
+        return true;
     }
 }

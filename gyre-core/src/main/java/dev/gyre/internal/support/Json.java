@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -93,18 +94,27 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode json) {
-        ByteArrayBuilder bytes = new ByteArrayBuilder();
-        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
-            Trees.write(json, out);
-        }
-        return bytes.toByteArray();
+        return bytes(json, UnaryOperator.identity());
+    }
+
+    /** Encodes a value for a reader that refuses lone surrogates: each becomes U+FFFD. */
+    public static byte[] wellFormedBytes(JsonNode json) {
+        return bytes(json, Texts::wellFormed);
     }
 
     public static String write(JsonNode json) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
-            Trees.write(json, out);
+            Trees.write(json, out, UnaryOperator.identity());
         }
         return text.toString();
+    }
+
+    private static byte[] bytes(JsonNode json, UnaryOperator<String> text) {
+        ByteArrayBuilder bytes = new ByteArrayBuilder();
+        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
+            Trees.write(json, out, text);
+        }
+        return bytes.toByteArray();
     }
 }

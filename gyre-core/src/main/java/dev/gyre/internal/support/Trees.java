@@ -1,6 +1,7 @@
 package dev.gyre.internal.support;
 
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -30,23 +31,24 @@ final class Trees {
         }
     }
 
-    static void write(JsonNode node, JsonGenerator out) {
+    /** Writes each name and string as {@code text} gives it. */
+    static void write(JsonNode node, JsonGenerator out, UnaryOperator<String> text) {
         switch (node.getNodeType()) {
             case OBJECT -> {
                 out.writeStartObject();
                 for (Map.Entry<String, JsonNode> field : node.properties()) {
-                    write(field.getValue(), out.writeName(field.getKey()));
+                    write(field.getValue(), out.writeName(text.apply(field.getKey())), text);
                 }
                 out.writeEndObject();
             }
             case ARRAY -> {
                 out.writeStartArray();
                 for (JsonNode element : node) {
-                    write(element, out);
+                    write(element, out, text);
                 }
                 out.writeEndArray();
             }
-            case STRING -> out.writeString(node.stringValue());
+            case STRING -> out.writeString(text.apply(node.stringValue()));
             case NUMBER -> {
                 if (node.isFloatingPointNumber() && !node.isBigDecimal()) {
                     out.writeNumber(node.doubleValue());

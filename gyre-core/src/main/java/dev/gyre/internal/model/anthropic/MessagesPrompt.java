@@ -88,13 +88,13 @@ final class MessagesPrompt {
         if (lastLoaded < 0) { // the API refuses to defer them all
             tools.clear();
             request.tools()
-                    .forEach(tool -> tools.add(Encodings.encode(tool(tool).without("defer_loading"))));
+                    .forEach(tool -> tools.add(Json.wellFormedBytes(tool(tool).without("defer_loading"))));
         } else if (request.system().isEmpty()) {
             tools.set(
                     lastLoaded, marked(tools.get(lastLoaded), request.options().caching()));
         }
         for (ObjectNode tool : serverTools) {
-            tools.add(Encodings.encode(tool));
+            tools.add(Json.wellFormedBytes(tool));
         }
         return tools;
     }

@@ -52,7 +52,7 @@ public final class ChatApi implements Api {
                             .toList());
             body.startArray("messages");
             if (!request.system().isEmpty()) {
-                body.add(Encodings.encode(message("system").put("content", String.join("\n\n", request.system()))));
+                body.add(Json.wellFormedBytes(message("system").put("content", String.join("\n\n", request.system()))));
             }
             Histories.write(body, memo, request.messages(), this::fromUser, this::fromAssistant);
             body.endArray();

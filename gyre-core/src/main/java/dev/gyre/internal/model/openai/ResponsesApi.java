@@ -36,7 +36,7 @@ public final class ResponsesApi implements Api {
             List<byte[]> tools = new ArrayList<>();
             request.tools().forEach(tool -> tools.add(memo.of(tool, ResponsesApi::tool)));
             if (request.options().webSearch()) {
-                tools.add(Encodings.encode(typed("web_search")));
+                tools.add(Json.wellFormedBytes(typed("web_search")));
             }
             body.array("tools", tools).startArray("input");
             Histories.write(body, memo, request.messages(), this::fromUser, this::fromAssistant);

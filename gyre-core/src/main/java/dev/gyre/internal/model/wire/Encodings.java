@@ -1,9 +1,6 @@
 package dev.gyre.internal.model.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.gyre.internal.support.Json;
-import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Block;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
@@ -31,11 +28,6 @@ public final class Encodings {
         return memo == null ? new Memo() : memo;
     }
 
-    /** Encodes a value as UTF-8, with U+FFFD for any lone surrogate. */
-    public static byte[] encode(JsonNode json) {
-        return Texts.wellFormed(Json.write(json)).getBytes(UTF_8);
-    }
-
     /** The encodings, for one thread until it is closed. */
     public final class Memo implements AutoCloseable {
         private final IdentityHashMap<Object, Entry> entries = new IdentityHashMap<>();
@@ -55,7 +47,7 @@ public final class Encodings {
         public <T> byte[] of(T source, Function<T, ? extends JsonNode> encoder) {
             Entry entry = entries.get(source);
             if (entry == null) {
-                entry = new Entry(List.of(), encode(encoder.apply(source)));
+                entry = new Entry(List.of(), Json.wellFormedBytes(encoder.apply(source)));
                 entries.put(source, entry);
             }
             return use(entry);
@@ -65,7 +57,7 @@ public final class Encodings {
         public byte[] ofAll(List<Block> blocks, Function<List<Block>, ArrayNode> encoder) {
             Entry entry = entries.get(blocks.getFirst());
             if (entry == null || !entry.blocks.equals(blocks)) {
-                byte[] array = encode(encoder.apply(blocks));
+                byte[] array = Json.wellFormedBytes(encoder.apply(blocks));
                 entry = new Entry(blocks, Arrays.copyOfRange(array, 1, array.length - 1));
                 entries.put(blocks.getFirst(), entry);
             }

@@ -2,6 +2,7 @@ package dev.gyre.internal.model.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gyre.internal.support.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class JsonPieces {
 
     /** Starts an object with these fields, of which there must be at least one. */
     public JsonPieces(ObjectNode fields) {
-        byte[] whole = Encodings.encode(fields);
+        byte[] whole = Json.wellFormedBytes(fields);
         pieces.add(Arrays.copyOf(whole, whole.length - 1));
     }
 

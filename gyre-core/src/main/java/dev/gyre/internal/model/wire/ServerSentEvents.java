@@ -2,6 +2,7 @@ package dev.gyre.internal.model.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gyre.internal.support.ByteLines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -14,37 +15,42 @@ import org.jspecify.annotations.Nullable;
 final class ServerSentEvents implements EventSource {
     private static final byte[] DATA = "data:".getBytes(UTF_8);
 
-    private final InputStream in;
-    private byte[] buffer = new byte[8192];
-    private int position;
-    private int limit;
+    private final ByteLines lines;
     private byte[] data = new byte[512];
     private int dataLength;
 
     ServerSentEvents(InputStream in) {
-        this.in = in;
+        this.lines = new ByteLines(in, HttpModel.MAX_REPLY_BYTES);
     }
 
     @Override
     public @Nullable Data next() throws IOException {
         dataLength = 0;
-        for (int lineFeed = findLineFeed(); lineFeed >= 0; lineFeed = findLineFeed()) {
-            int start = position;
-            int end = lineFeed > start && buffer[lineFeed - 1] == '\r' ? lineFeed - 1 : lineFeed;
-            position = lineFeed + 1;
+        while (lines.next() && lines.ending() != ByteLines.Ending.END_OF_STREAM) {
+            if (lines.ending() == ByteLines.Ending.LIMIT) {
+                throw tooLarge();
+            }
+            byte[] buffer = lines.buffer();
+            int start = lines.start();
+            int end = lines.end() > start && buffer[lines.end() - 1] == '\r' ? lines.end() - 1 : lines.end();
             if (end == start && dataLength > 0) {
                 break;
             }
             if (end - start > DATA.length && Arrays.equals(buffer, start, start + DATA.length, DATA, 0, DATA.length)) {
-                addData(start + DATA.length, end);
+                addData(buffer, start + DATA.length, end);
             }
         }
         return dataLength == 0 ? null : new Data(data, 0, dataLength);
     }
 
-    private void addData(int start, int end) throws IOException {
+    private void addData(byte[] buffer, int start, int end) throws IOException {
         int from = buffer[start] == ' ' ? start + 1 : start;
-        data = withRoom(data, dataLength + 1 + end - from);
+        int needed = dataLength + 1 + end - from;
+        if (needed > HttpModel.MAX_REPLY_BYTES) {
+            throw tooLarge();
+        } else if (needed > data.length) {
+            data = Arrays.copyOf(data, Math.max(needed, data.length * 2));
+        }
         if (dataLength > 0) {
             data[dataLength++] = ' ';
         }
@@ -52,34 +58,7 @@ final class ServerSentEvents implements EventSource {
         dataLength += end - from;
     }
 
-    /** Reads until the buffer holds a whole line, and returns where it ends, or -1 if the stream ends first. */
-    private int findLineFeed() throws IOException {
-        int searched = position;
-        while (true) {
-            for (int i = searched; i < limit; i++) {
-                if (buffer[i] == '\n') {
-                    return i;
-                }
-            }
-            if (position > 0) {
-                System.arraycopy(buffer, position, buffer, 0, limit - position);
-                limit -= position;
-                position = 0;
-            }
-            searched = limit;
-            buffer = withRoom(buffer, limit + 1);
-            int count = in.read(buffer, limit, buffer.length - limit);
-            if (count < 0) {
-                return -1;
-            }
-            limit += count;
-        }
-    }
-
-    private static byte[] withRoom(byte[] bytes, int needed) throws IOException {
-        if (needed > HttpModel.MAX_REPLY_BYTES) {
-            throw new IOException("an event is larger than " + HttpModel.MAX_REPLY_BYTES + " bytes");
-        }
-        return needed <= bytes.length ? bytes : Arrays.copyOf(bytes, Math.max(needed, bytes.length * 2));
+    private static IOException tooLarge() {
+        return new IOException("an event is larger than " + HttpModel.MAX_REPLY_BYTES + " bytes");
     }
 }
