@@ -43,6 +43,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <temporal.version>1.38.0</temporal.version>
     <error-prone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.arguments>
+    <jline.version>4.6.0</jline.version>
   </properties>
 
   <dependencyManagement>

@@ -15,7 +15,6 @@
   <properties>
     <module.name>dev.gyre.cli</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip> <!-- none of it is API -->
-    <jline.version>4.6.0</jline.version>
     <commonmark.version>0.33.0</commonmark.version>
   </properties>
 
@@ -78,7 +77,7 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- These stay off the manifest's class path. The launcher adds lib/cluster for the runs that need it. -->
+    <!-- These stay off the manifest's class path. The launcher adds lib/optional for the runs that need it. -->
     <dependency>
       <groupId>dev.gyre</groupId>
       <artifactId>gyre-temporal</artifactId>
@@ -144,14 +143,14 @@
             </configuration>
           </execution>
           <execution>
-            <id>copy-cluster-libraries</id>
+            <id>copy-optional-libraries</id>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
-              <outputDirectory>${project.build.directory}/lib/cluster</outputDirectory>
+              <outputDirectory>${project.build.directory}/lib/optional</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -16,13 +16,13 @@ public final class Bench {
                 .map(name -> Names.parse(Agent.class, name, "agent"))
                 .toList();
         try (Workshop workshop = new Workshop()) {
-            Workloads workloads = new Workloads(workshop);
+            Workloads workloads = new Workloads(workshop, setting("HTTPS", "").equals("1"));
             List<String> chosen = args.length > 0
                     ? List.of(args)
                     : List.copyOf(workloads.all().keySet()).subList(0, 6);
             Figures figures = new Figures();
             for (Agent agent : agents) {
-                workloads.start(agent); // first-run set-up is not timed
+                workloads.read(agent); // neither first-run set-up nor the server's own warm-up is timed
             }
             for (String name : chosen) {
                 Workloads.Workload workload = workloads.all().get(name);

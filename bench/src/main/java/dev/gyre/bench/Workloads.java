@@ -36,11 +36,12 @@ final class Workloads {
 
     private final Workshop workshop;
     private final Map<Agent, Path> homes = new EnumMap<>(Agent.class);
-    private @Nullable LoopbackCertificate certificate;
+    private final @Nullable LoopbackCertificate certificate;
     private @Nullable Path repository;
 
-    Workloads(Workshop workshop) throws IOException {
+    Workloads(Workshop workshop, boolean https) throws IOException, InterruptedException {
         this.workshop = workshop;
+        this.certificate = https ? LoopbackCertificate.createIn(workshop.newFolder()) : null;
         for (Agent agent : Agent.values()) {
             homes.put(agent, workshop.newFolder());
         }
@@ -54,8 +55,9 @@ final class Workloads {
         all.put("shell", this::shell);
         all.put("stream", this::stream);
         all.put("cost", this::cost);
-        all.put("https", this::https);
-        all.put("repository", this::repository);
+        all.put("history", this::history);
+        all.put("repository", this::largeProject);
+        all.put("search", this::search);
         all.put("large-file", this::largeFile);
         all.put("parallel", this::parallel);
         all.put("rules", this::rules);
@@ -63,13 +65,13 @@ final class Workloads {
         return all;
     }
 
-    Map<String, Double> start(Agent agent) throws Exception {
+    private Map<String, Double> start(Agent agent) throws Exception {
         return Map.of(
                 "One answer, whole process, ms",
                 heat(agent, workshop.newFolder()).play(List.of(), "").whole());
     }
 
-    private Map<String, Double> read(Agent agent) throws Exception {
+    Map<String, Double> read(Agent agent) throws Exception {
         Path project = workshop.newProject(200, 60);
         Heat.Times times = heat(agent, project).play(steps(200, i -> agent.read(source(project, i))), field(199, 59));
         return Map.of(
@@ -133,33 +135,31 @@ final class Workloads {
         }
     }
 
-    private Map<String, Double> https(Agent agent) throws Exception {
-        certificate = certificate != null ? certificate : LoopbackCertificate.createIn(workshop.newFolder());
-        Path project = workshop.newProject(200, 60);
+    /** Reads 900,000 tokens of files, which is nearly what the model's window holds. */
+    private Map<String, Double> history(Agent agent) throws Exception {
+        Path project = workshop.newProject(100, 780);
+        List<Double> steps = heat(agent, project)
+                .play(steps(100, i -> agent.read(source(project, i))), field(99, 779))
+                .steps();
+        return Map.of("Read step, last 20 of 900,000 tokens read, ms", Figures.median(steps.subList(80, 100)));
+    }
+
+    private Map<String, Double> search(Agent agent) throws Exception {
+        if (agent == Agent.PI) {
+            return Map.of(); // it searches through its shell
+        }
+        Heat heat = heat(agent, repository()).with("--allowedTools", "Grep,Glob");
         return Map.of(
-                "HTTPS: one answer, whole process, ms",
-                        heat(agent, project)
-                                .over(certificate)
-                                .play(List.of(), "")
-                                .whole(),
-                "HTTPS: read step, ms",
-                        heat(agent, project)
-                                .over(certificate)
-                                .play(steps(200, i -> agent.read(source(project, i))), field(199, 59))
+                "20,000 files: Grep step, ms",
+                        heat.play(steps(11, i -> search("Grep", "(int|long) " + field(7000 + i, 7))), "C7010.java")
+                                .medianStep(),
+                "20,000 files: Glob step, ms",
+                        heat.play(steps(11, i -> search("Glob", "**/C" + (700 + i) + "?.java")), "C7109.java")
                                 .medianStep());
     }
 
-    private Map<String, Double> repository(Agent agent) throws Exception {
-        if (repository == null) {
-            repository = workshop.newProject(20_000, 20);
-            Workshop.execute(
-                    repository,
-                    List.of(
-                            "sh",
-                            "-c",
-                            "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm start"));
-        }
-        Heat heat = heat(agent, repository);
+    private Map<String, Double> largeProject(Agent agent) throws Exception {
+        Heat heat = heat(agent, repository());
         return Map.of(
                 "20,000 files: one answer, whole process, ms",
                         heat.play(List.of(), "").whole(),
@@ -231,8 +231,23 @@ final class Workloads {
         return times.medianStep();
     }
 
+    private Path repository() throws IOException, InterruptedException {
+        if (repository == null) {
+            repository = workshop.newProject(20_000, 20);
+            String commit =
+                    "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm start";
+            Workshop.execute(repository, List.of("sh", "-c", commit));
+        }
+        return repository;
+    }
+
     private Heat heat(Agent agent, Path folder) {
-        return new Heat(agent, requireNonNull(homes.get(agent)), folder);
+        Heat heat = new Heat(agent, requireNonNull(homes.get(agent)), folder);
+        return certificate == null ? heat : heat.over(certificate);
+    }
+
+    private static Says.Use search(String tool, String pattern) {
+        return new Says.Use(tool, Json.object().put("pattern", pattern));
     }
 
     private static Heat.Times sums(Agent agent, Heat heat) throws IOException, InterruptedException {

@@ -1,4 +1,4 @@
-/** The two ends of a cluster. Only this package uses the jars in {@code lib/cluster}, which other runs do not have. */
+/** The two ends of a cluster. Only this package uses the jars in {@code lib/optional}, which other runs do not have. */
 @NullMarked
 package dev.gyre.cli.cluster;
 

@@ -133,7 +133,7 @@ class ConversationTest {
         start("go");
         see("A wrong start");
         type("\003");
-        see("A wrong start\r\n", "Interrupted");
+        see("The reply above broke off", "Interrupted");
     }
 
     @Test
