@@ -6,7 +6,10 @@ import java.util.Arrays;
 
 /** Splits a stream at line feeds without decoding or copying it, and holds one line of bounded length. For one thread. */
 public final class ByteLines {
-    private static final int BUFFER_BYTES = 8 * 1024;
+    private static final int FIRST_BUFFER_BYTES = 1024;
+
+    /** A stream that keeps filling the buffer is read in pieces of this size, even if its lines are short. */
+    private static final int BULK_BYTES = 32 * 1024;
 
     /** What ended a line. */
     public enum Ending {
@@ -18,7 +21,7 @@ public final class ByteLines {
 
     private final InputStream in;
     private final int maxBytes;
-    private byte[] buffer = new byte[BUFFER_BYTES];
+    private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
     private int start;
     private int end = -1;
     private int filled;
@@ -90,13 +93,14 @@ public final class ByteLines {
 
     /** Reads more of the line, after moving it to the front of the buffer. Returns false at the end of the stream. */
     private boolean fill() throws IOException {
+        if (filled == buffer.length && (start == 0 || filled < BULK_BYTES)) {
+            buffer = Arrays.copyOf(buffer, Math.min(2 * filled, Math.max(BULK_BYTES, maxBytes + 1)));
+        }
         if (start > 0) {
             filled -= start;
             System.arraycopy(buffer, start, buffer, 0, filled);
             start = 0;
             end = filled;
-        } else if (filled == buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.min(2 * filled, maxBytes + 1));
         }
         int count = in.read(buffer, filled, buffer.length - filled);
         filled += Math.max(0, count);

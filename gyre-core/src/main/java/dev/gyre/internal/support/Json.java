@@ -1,5 +1,6 @@
 package dev.gyre.internal.support;
 
+import java.io.ByteArrayOutputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,7 +15,6 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -111,7 +111,8 @@ public final class Json {
     }
 
     private static byte[] bytes(JsonNode json, UnaryOperator<String> text) {
-        ByteArrayBuilder bytes = new ByteArrayBuilder();
+        // The generator has a buffer of its own, so most values arrive in one write.
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
         try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
             Trees.write(json, out, text);
         }
