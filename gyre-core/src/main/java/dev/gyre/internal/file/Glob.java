@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A pattern for paths: {@code *}, {@code ?} and {@code [a-z]} within a name, and {@code **} for any number of names.
@@ -15,10 +16,23 @@ public final class Glob {
     private static final String ANY_NAMES = "**";
     private static final int MAX_ALTERNATIVES = 1_000;
 
+    private static final String SPECIAL = "*?[]\\";
+
     private final String[] parts;
+
+    /** The plain text at either end of the last part. An ignore file has hundreds of rules, and most fail on these. */
+    private final String lastStart;
+
+    private final String lastEnd;
 
     private Glob(String[] parts) {
         this.parts = parts;
+        String last = parts.length == 0 ? "" : parts[parts.length - 1];
+        int[] special = IntStream.range(0, last.length())
+                .filter(at -> SPECIAL.indexOf(last.charAt(at)) >= 0)
+                .toArray();
+        this.lastStart = special.length == 0 ? last : last.substring(0, special[0]);
+        this.lastEnd = special.length == 0 ? "" : last.substring(special[special.length - 1] + 1);
     }
 
     /** Takes braces literally, as git does. A last {@code **} needs at least one name. */
@@ -58,6 +72,15 @@ public final class Glob {
 
     /** Returns whether the path made of the names from {@code first} on matches. */
     public boolean matches(List<String> names, int first) {
+        return (names.isEmpty() || mayEndIn(names.getLast())) && matchesEach(names, first);
+    }
+
+    /** Returns false if no path with this last name can match. It costs far less than {@link #matches}. */
+    boolean mayEndIn(String name) {
+        return name.startsWith(lastStart) && name.endsWith(lastEnd);
+    }
+
+    private boolean matchesEach(List<String> names, int first) {
         int part = 0;
         int name = first;
         int retryPart = -1;
