@@ -89,7 +89,7 @@ public final class Glob {
             if (part < parts.length && parts[part].equals(ANY_NAMES)) {
                 retryPart = ++part;
                 retryName = name;
-            } else if (part < parts.length && matchesName(parts[part], names.get(name))) {
+            } else if (part < parts.length && Wildcard.FILE_NAME.matches(parts[part], names.get(name))) {
                 part++;
                 name++;
             } else if (retryPart >= 0) {
@@ -108,7 +108,7 @@ public final class Glob {
             if (i < parts.length && parts[i].equals(ANY_NAMES)) {
                 return true;
             }
-            if (i >= parts.length - 1 || !matchesName(parts[i], folder.get(i))) {
+            if (i >= parts.length - 1 || !Wildcard.FILE_NAME.matches(parts[i], folder.get(i))) {
                 return false;
             }
         }
@@ -131,65 +131,5 @@ public final class Glob {
             at += c == '\\' ? 2 : 1;
         }
         return List.of();
-    }
-
-    /** Only the latest star is ever retried, which is enough and cannot blow up. */
-    private static boolean matchesName(String pattern, String name) {
-        int at = 0;
-        int index = 0;
-        int retryAt = -1;
-        int retryIndex = 0;
-        while (index < name.length()) {
-            if (at < pattern.length() && pattern.charAt(at) == '*') {
-                retryAt = ++at;
-                retryIndex = index;
-                continue;
-            }
-            int c = name.codePointAt(index);
-            int next = at < pattern.length() ? step(pattern, at, c) : -1;
-            if (next >= 0) {
-                at = next;
-                index += Character.charCount(c);
-            } else if (retryAt >= 0) {
-                at = retryAt;
-                index = ++retryIndex;
-            } else {
-                return false;
-            }
-        }
-        while (at < pattern.length() && pattern.charAt(at) == '*') {
-            at++;
-        }
-        return at == pattern.length();
-    }
-
-    /** Returns the index after the element at {@code at} if it matches {@code c}, or else -1. */
-    private static int step(String pattern, int at, int c) {
-        char first = pattern.charAt(at);
-        if (first == '?') {
-            return at + 1;
-        }
-        if (first == '[') {
-            boolean negated = pattern.startsWith("!", at + 1) || pattern.startsWith("^", at + 1);
-            int start = at + (negated ? 2 : 1);
-            int end = pattern.indexOf(']', start + 1);
-            if (end >= 0) {
-                return inSet(pattern, start, end, c) != negated ? end + 1 : -1;
-            }
-        }
-        int literal = first == '\\' && at + 1 < pattern.length() ? at + 1 : at;
-        return pattern.codePointAt(literal) == c ? literal + Character.charCount(c) : -1;
-    }
-
-    private static boolean inSet(String pattern, int start, int end, int c) {
-        int at = start;
-        while (at < end) {
-            int last = at + 2 < end && pattern.charAt(at + 1) == '-' ? at + 2 : at;
-            if (pattern.charAt(at) <= c && c <= pattern.charAt(last)) {
-                return true;
-            }
-            at = last + 1;
-        }
-        return false;
     }
 }

@@ -66,11 +66,7 @@ public final class TreeWalk {
      *
      * @param skipped the folders and files that could not be read, sorted
      */
-    public record Report(List<Path> skipped, boolean timedOut) {
-        public boolean isComplete() {
-            return skipped.isEmpty() && !timedOut;
-        }
-    }
+    public record Report(List<Path> skipped, boolean timedOut) {}
 
     private final ForkJoinPool pool =
             new ForkJoinPool(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));

@@ -1,5 +1,7 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.file.Wildcard;
+
 /** A rule's command: {@code *} is any text, and a final {@code " *"} or {@code ":*"} is any arguments, or none. */
 final class CommandPattern {
     private final String pattern;

@@ -1,5 +1,6 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.file.Wildcard;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.file.Wildcard;
 import dev.gyre.internal.settings.RuleText;
 import dev.gyre.internal.support.Names;
 import dev.gyre.internal.tool.ToolNames;

@@ -2,6 +2,7 @@ package dev.gyre.internal.permission;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.gyre.internal.file.Wildcard;
 import dev.gyre.internal.permission.shell.Script.Command;
 import dev.gyre.internal.permission.shell.Word;
 import java.nio.file.Files;

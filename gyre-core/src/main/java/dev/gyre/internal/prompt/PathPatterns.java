@@ -1,59 +1,30 @@
 package dev.gyre.internal.prompt;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.Glob;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Globs with {@code **} and braces, as people write them in rules. They match in linear time, whoever wrote them. */
+/** The globs of instruction files, in which brackets are a set of characters or part of a name such as {@code app/[id]}. */
 final class PathPatterns {
     private PathPatterns() {}
 
-    /** Returns whether a glob matches the path or a folder above it. A malformed glob matches only its own text. */
+    /** Returns whether a glob matches the path or a folder above it. One with too many alternatives matches nothing. */
     static boolean anyMatches(List<String> globs, Path path) {
-        return globs.stream().anyMatch(glob -> matches(glob.replaceAll("^\\./|/$", ""), path.toString()));
+        List<String> names = List.of(path.toString().replaceFirst("^/", "").split("/"));
+        return globs.stream()
+                .flatMap(glob -> alternatives(glob).stream())
+                .map(Glob::of)
+                .anyMatch(glob ->
+                        IntStream.rangeClosed(1, names.size()).anyMatch(end -> glob.matches(names.subList(0, end), 0)));
     }
 
-    private static boolean matches(String glob, String path) {
+    private static List<String> alternatives(String glob) {
         try {
-            return Pattern.matches("(?s)" + regexOf(glob) + "(?:/.*)?", path);
-        } catch (PatternSyntaxException malformed) {
-            return glob.equals(path);
+            return Glob.expandBraces(glob.equals("**") ? "*" : glob.replaceAll("\\[[^\\[\\]/,]+]", "{$0,\\\\$0}"));
+        } catch (GyreException tooMany) {
+            return List.of();
         }
-    }
-
-    private static String regexOf(String glob) {
-        StringBuilder regex = new StringBuilder();
-        int braces = 0;
-        int at = 0;
-        while (at < glob.length()) {
-            String token = tokenAt(glob, at);
-            at += token.length();
-            braces += token.equals("{") ? 1 : token.equals("}") ? -1 : 0;
-            regex.append(
-                    switch (token) {
-                        case "**/" -> "(?:.*/)?";
-                        case "**" -> ".*";
-                        case "*" -> "[^/]*";
-                        case "?" -> "[^/]";
-                        case "{" -> "(?:";
-                        case "}" -> ")";
-                        case "," -> braces > 0 ? "|" : ",";
-                        // Brackets are a class of characters, or part of a name such as app/[id].
-                        default ->
-                            token.matches("\\[.+]")
-                                    ? "(?:" + token.replace("[!", "[^") + "|" + Pattern.quote(token) + ")"
-                                    : Pattern.quote(token);
-                    });
-        }
-        return regex.toString();
-    }
-
-    private static String tokenAt(String glob, int at) {
-        if (glob.startsWith("**", at)) {
-            return glob.startsWith("**/", at) ? "**/" : "**";
-        }
-        int classEnd = glob.charAt(at) == '[' ? glob.indexOf(']', at) : -1;
-        return glob.substring(at, classEnd < 0 ? glob.offsetByCodePoints(at, 1) : classEnd + 1);
     }
 }

@@ -27,10 +27,6 @@ final class Suspects {
         place.whole = true;
     }
 
-    boolean isAll() {
-        return whole;
-    }
-
     /** Returns null if nothing at or below this name has changed. */
     @Nullable
     Suspects at(String name) {

@@ -110,6 +110,14 @@ class PermissionsTest {
     }
 
     @Test
+    void aWildcardTakesAWholeCharacter() {
+        Court court = Court.of(pit, "", "Read(key?.txt) Read(note[!]a].txt) Read(face[😀-😎])");
+
+        court.reads(DENY, "key😀.txt", "KEY1.txt", "noteb.txt", "face😁");
+        court.reads(ALLOW, "key12.txt", "note].txt", "facex");
+    }
+
+    @Test
     void noAllowRuleCoversWhatGovernsGyreGitOrTheShell() throws IOException {
         pit.link("~/.zshrc", pit.write("dotfiles/zshrc", ""));
         Court court = Court.of(pit, "Edit", "");
