@@ -4,16 +4,14 @@ import dev.gyre.agent.AgentDefinition;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.markdown.DefinitionFolder;
 import dev.gyre.internal.markdown.FrontMatter;
 import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.settings.RuleText;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.PermissionMode;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.workspace.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,20 +47,10 @@ public final class AgentDefinitions {
     public static Map<String, AgentDefinition> load(ExtensionContext context) {
         Map<String, AgentDefinition> byName = new LinkedHashMap<>();
         BUILT_IN.forEach(agent -> byName.put(agent.name(), agent));
-        Workspace workspace = context.workspace();
-        if (context.settingSources().contains(SettingSource.USER)) {
-            for (Path root : List.of(workspace.claudeHome(), workspace.gyreHome())) {
-                readFolder(root.resolve("agents"), true, context, agent -> byName.put(agent.name(), agent));
-            }
-        }
-        if (context.settingSources().contains(SettingSource.PROJECT)) {
-            for (String root : List.of(".claude", ".gyre")) {
-                readFolder(
-                        workspace.folder().resolve(root).resolve("agents"),
-                        false,
-                        context,
-                        agent -> byName.put(agent.name(), agent));
-            }
+        List<DefinitionFolder> folders = new ArrayList<>(DefinitionFolder.ofUser(context, "agents"));
+        folders.addAll(DefinitionFolder.ofProject(context, "agents"));
+        for (DefinitionFolder folder : folders) {
+            readFolder(folder, context, agent -> byName.put(agent.name(), agent));
         }
         return byName;
     }
@@ -84,19 +72,14 @@ public final class AgentDefinitions {
         return definitions;
     }
 
-    private static void readFolder(
-            Path folder, boolean usersOwn, ExtensionContext context, Consumer<AgentDefinition> found) {
-        if (!Files.isDirectory(folder)) {
-            return;
-        }
-        boolean trusted = usersOwn || context.projectTrusted();
+    private static void readFolder(DefinitionFolder folder, ExtensionContext context, Consumer<AgentDefinition> found) {
         Consumer<String> warnings = warning -> context.emit(new Event.Warning("agents", warning));
-        for (Path file : MarkdownFiles.below(folder, MAX_FOLDER_DEPTH, warnings)) {
+        for (Path file : MarkdownFiles.below(folder.path(), MAX_FOLDER_DEPTH, warnings)) {
             try {
-                FrontMatter content =
-                        MarkdownFiles.read(file, trusted, context.workspace().folder());
+                FrontMatter content = MarkdownFiles.read(
+                        file, folder.trusted(), context.workspace().folder());
                 AgentDefinition agent = definition(content.text("name").orElse(""), content);
-                found.accept(trusted ? agent : agent.withModel(null));
+                found.accept(folder.trusted() ? agent : agent.withModel(null));
             } catch (IOException | GyreException e) {
                 warnings.accept(file + " was skipped. " + Texts.describe(e));
             } catch (IllegalArgumentException e) {

@@ -2,6 +2,7 @@ package dev.gyre.internal.prompt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gyre.internal.markdown.DefinitionFolder;
 import dev.gyre.internal.markdown.FrontMatter;
 import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.settings.SettingsFiles;
@@ -32,7 +33,6 @@ final class Instructions {
     private static final int MAX_TOTAL_BYTES = 4 * MAX_FILE_BYTES;
     private static final int MAX_HOPS = 4;
     private static final int MAX_RULE_ENTRIES = 5_000;
-    private static final List<String> CONFIGURATION_FOLDERS = List.of(".claude", ".gyre");
     private static final Path ANYWHERE = Path.of("/");
 
     /** A rule that applies once the model works on a file that matches one of the globs, which start at {@code base}. */
@@ -84,7 +84,7 @@ final class Instructions {
         if (options.sources().contains(SettingSource.PROJECT)) {
             add(folder.resolve("AGENTS.md"), origin, sections);
             add(folder.resolve("CLAUDE.md"), origin, sections);
-            for (String name : CONFIGURATION_FOLDERS) {
+            for (String name : DefinitionFolder.IN_PROJECT) {
                 Path configuration = folder.resolve(name);
                 if (Files.isDirectory(configuration) && !isUsersOwn(configuration)) {
                     addConfiguration(configuration, origin, sections);

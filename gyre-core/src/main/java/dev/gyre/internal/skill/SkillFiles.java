@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.markdown.DefinitionFolder;
 import dev.gyre.internal.markdown.FrontMatter;
 import dev.gyre.internal.markdown.MarkdownFiles;
 import dev.gyre.internal.support.Texts;
-import dev.gyre.permission.SettingSource;
-import dev.gyre.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +23,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads skills and commands from their folders. A file that cannot be used costs only itself. Thread-safe. */
 final class SkillFiles {
-    private static final List<String> HOMES = List.of(".claude", ".gyre");
-
     private static final int MAX_DEPTH = 6;
 
     private final ExtensionContext context;
@@ -37,24 +34,12 @@ final class SkillFiles {
 
     /** A skill beats a command of its name, and the user's beats the project's. */
     Map<String, Skill> readAll() {
-        Workspace workspace = context.workspace();
-        List<Path> homes = new ArrayList<>();
-        if (context.settingSources().contains(SettingSource.PROJECT)) {
-            for (String home : HOMES) {
-                homes.add(workspace.folder().resolve(home));
-            }
-        }
-        int ofProject = homes.size();
-        if (context.settingSources().contains(SettingSource.USER)) {
-            homes.addAll(List.of(workspace.claudeHome(), workspace.gyreHome()));
-        }
         Map<String, Skill> found = new TreeMap<>();
-        for (boolean commands : List.of(true, false)) {
-            for (int i = 0; i < homes.size(); i++) {
-                Path root = homes.get(i).resolve(commands ? "commands" : "skills");
-                if (Files.isDirectory(root)) {
-                    found.putAll(read(root, commands, i >= ofProject || context.projectTrusted()));
-                }
+        for (String kind : List.of("commands", "skills")) {
+            List<DefinitionFolder> folders = new ArrayList<>(DefinitionFolder.ofProject(context, kind));
+            folders.addAll(DefinitionFolder.ofUser(context, kind));
+            for (DefinitionFolder folder : folders) {
+                found.putAll(read(folder.path(), kind.equals("commands"), folder.trusted()));
             }
         }
         return found;
@@ -63,7 +48,7 @@ final class SkillFiles {
     /** Reads the skills of a subfolder. They are never trusted, since that may be a checkout of someone else's. */
     Map<String, Skill> readNested(Path folder) {
         Map<String, Skill> found = new TreeMap<>();
-        for (String home : HOMES) {
+        for (String home : DefinitionFolder.IN_PROJECT) {
             Path root = folder.resolve(home).resolve("skills");
             if (Files.isDirectory(root)) {
                 found.putAll(read(root, false, false));
