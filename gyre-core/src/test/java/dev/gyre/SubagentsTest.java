@@ -15,6 +15,7 @@ import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
 import dev.gyre.hook.HookOutput;
 import dev.gyre.internal.process.Programs;
+import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.testing.Project;
 import dev.gyre.testkit.Answer;
@@ -205,6 +206,33 @@ class SubagentsTest {
         assertThat(only(Event.Warning.class, events))
                 .map(Event.Warning::message)
                 .anyMatch(message -> message.contains("guarded.md"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Bash(echo {*)", "Bash(echo \\( *)", "Bash(echo } x)"})
+    void aBracketInOneRuleOfADefinitionDoesNotSwallowTheNext(String rule) {
+        project.write(
+                ".claude/agents/scout.md",
+                "---\nname: scout\ndescription: Looks\ndisallowedTools: " + rule + ", Bash(touch *)\n---\nLook.");
+
+        List<Event> events = project.play(
+                project.engine().allow("Bash"), Answer.of(task("Look")), Answer.call("Bash", "command", "touch a"));
+
+        assertThat(result(events).denials()).hasSize(1);
+        assertThat(project.path("a")).doesNotExist();
+    }
+
+    @Test
+    void theUsersOwnDefinitionStaysTrustedWhenTheHomeFolderIsTheProject() throws Exception {
+        Files.writeString(
+                Files.createDirectories(project.home().resolve(".claude/agents"))
+                        .resolve("scout.md"),
+                "---\nname: scout\ndescription: Looks\nmodel: haiku\n---\nLook.");
+
+        project.play(
+                project.gyre().engine(project.home()).settingSources(SettingSource.values()), Answer.of(task("Look")));
+
+        assertThat(project.model().requests().get(1).model()).contains("haiku");
     }
 
     @Test

@@ -9,7 +9,6 @@ import dev.gyre.cli.print.PromptInput;
 import dev.gyre.cli.wire.EventJson;
 import dev.gyre.cli.wire.JsonLineWriter;
 import dev.gyre.event.Turn;
-import dev.gyre.internal.permission.Rules;
 import dev.gyre.message.Prompt;
 import dev.gyre.permission.Decision;
 import dev.gyre.permission.PermissionMode;
@@ -109,7 +108,7 @@ public final class ClusterMode {
         flags.integer(Flag.MAX_TURNS, 1).ifPresent(options::maxTurns);
         flags.json(Flag.JSON_SCHEMA).ifPresent(options::outputSchema);
         flags.parsed(Flag.PERMISSION_MODE, PermissionMode::of).ifPresent(options::permissionMode);
-        flags.all(Flag.DISALLOWED_TOOLS).forEach(list -> Rules.split(list).forEach(options::deny));
+        options.deny(flags.rules(Flag.DISALLOWED_TOOLS));
         return options;
     }
 }

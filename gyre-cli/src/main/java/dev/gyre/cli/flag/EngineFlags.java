@@ -8,7 +8,6 @@ import dev.gyre.cli.io.ControlCharacters;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.agent.AgentDefinitions;
-import dev.gyre.internal.permission.Rules;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
 import dev.gyre.internal.support.Texts;
@@ -100,9 +99,9 @@ public final class EngineFlags {
 
     private void permissions() {
         if (flags.has(Flag.TOOLS) && !flags.list(Flag.TOOLS).contains("default")) {
-            engine.builtInTools(rules(Flag.TOOLS));
+            engine.builtInTools(flags.rules(Flag.TOOLS));
         }
-        engine.allow(rules(Flag.ALLOWED_TOOLS)).deny(rules(Flag.DISALLOWED_TOOLS));
+        engine.allow(flags.rules(Flag.ALLOWED_TOOLS)).deny(flags.rules(Flag.DISALLOWED_TOOLS));
         flags.parsed(Flag.PERMISSION_MODE, PermissionMode::of).ifPresent(engine::permissionMode);
         if (flags.has(Flag.SKIP_PERMISSIONS)) {
             engine.permissionMode(PermissionMode.BYPASS_PERMISSIONS);
@@ -158,12 +157,6 @@ public final class EngineFlags {
                 .or(() -> Optional.of(invocation.err()).filter(err -> flags.has(Flag.DEBUG)));
         log.ifPresent(
                 stream -> engine.debugLog(line -> stream.println(Instant.now() + " " + ControlCharacters.shown(line))));
-    }
-
-    private String[] rules(Flag flag) {
-        return flags.all(flag).stream()
-                .flatMap(value -> Rules.split(value).stream())
-                .toArray(String[]::new);
     }
 
     private Optional<String> fileText(Flag flag) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -111,6 +112,13 @@ public final class Flags {
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();
+    }
+
+    /** Returns all values, split into permission rules or names of tools. */
+    public String[] rules(Flag flag) {
+        return all(flag).stream()
+                .flatMap(value -> Lists.ofRules(value).stream())
+                .toArray(String[]::new);
     }
 
     /** Returns the last value, which may be empty text. */

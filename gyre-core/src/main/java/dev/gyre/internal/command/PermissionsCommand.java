@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.gyre.error.GyreException;
 import dev.gyre.extension.Command;
 import dev.gyre.internal.permission.Permissions;
-import dev.gyre.internal.permission.Rules;
+import dev.gyre.internal.support.Lists;
 import dev.gyre.internal.support.Names;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionUpdate;
@@ -28,7 +28,7 @@ final class PermissionsCommand {
                 false,
                 arguments -> arguments.isBlank()
                         ? list(host.scope().permissions())
-                        : add(host.scope().permissions(), new ArrayList<>(Rules.split(arguments))));
+                        : add(host.scope().permissions(), new ArrayList<>(Lists.ofRules(arguments))));
     }
 
     private static String list(Permissions permissions) {

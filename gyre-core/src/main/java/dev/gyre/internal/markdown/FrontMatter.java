@@ -2,11 +2,12 @@ package dev.gyre.internal.markdown;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Lists;
 import dev.gyre.internal.support.Texts;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -56,14 +57,14 @@ public record FrontMatter(ObjectNode fields, String body) {
         return value.isNull() || text.isEmpty() ? Optional.empty() : Optional.of(text);
     }
 
-    /** Returns the items of a list, or of text split at the commas outside parentheses and braces. */
+    /** Returns the items of a list, or of text split at the commas outside braces. */
     public List<String> list(String key) {
-        return split(key, ",");
+        return split(key, text -> Lists.ofGlobs(text, ","));
     }
 
-    /** Like {@link #list}, but text is also split at spaces, as in {@code Read Bash(git add *)}. */
+    /** Returns the items of a list, or of text split as rules are: {@code Read Bash(git add *)}. */
     public List<String> words(String key) {
-        return split(key, ", \t\n");
+        return split(key, Lists::ofRules);
     }
 
     /** Returns a switch, written as true or false, yes or no, on or off, 1 or 0. Anything else is an error. */
@@ -76,33 +77,18 @@ public record FrontMatter(ObjectNode fields, String body) {
         };
     }
 
-    private List<String> split(String key, String separators) {
+    private List<String> split(String key, Function<String, List<String>> splitter) {
         JsonNode value = fields.path(key);
         List<String> items = value.isArray()
                 ? Json.list(value, item -> item.asString(""))
-                : splitOutsideBrackets(text(key).orElse(""), separators);
+                : splitter.apply(withoutSquareBrackets(text(key).orElse(""))).stream()
+                        .map(FrontMatter::unquoted)
+                        .toList();
         return items.stream().map(String::strip).filter(item -> !item.isEmpty()).toList();
     }
 
-    private static List<String> splitOutsideBrackets(String written, String separators) {
-        String text =
-                written.startsWith("[") && written.endsWith("]") ? written.substring(1, written.length() - 1) : written;
-        List<String> items = new ArrayList<>();
-        int depth = 0;
-        int start = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (next == '(' || next == '{') {
-                depth++;
-            } else if (next == ')' || next == '}') {
-                depth--;
-            } else if (depth <= 0 && separators.indexOf(next) >= 0) {
-                items.add(unquoted(text.substring(start, i)));
-                start = i + 1;
-            }
-        }
-        items.add(unquoted(text.substring(start)));
-        return items;
+    private static String withoutSquareBrackets(String text) {
+        return text.startsWith("[") && text.endsWith("]") ? text.substring(1, text.length() - 1) : text;
     }
 
     private static ObjectNode fieldsOf(String header) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gyre.internal.settings.Sandpit;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Lists;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.Trust;
@@ -20,7 +21,7 @@ record Court(Sandpit pit, Permissions permissions) {
         return of(
                 pit,
                 pit.settings(Trust.UNTRUSTED),
-                new PermissionOptions(mode, Rules.split(allow), Rules.split(ask), Rules.split(deny), List.of()));
+                new PermissionOptions(mode, Lists.ofRules(allow), Lists.ofRules(ask), Lists.ofRules(deny), List.of()));
     }
 
     static Court of(Sandpit pit, String allow, String deny) {

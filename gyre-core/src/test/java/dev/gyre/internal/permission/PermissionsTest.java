@@ -10,6 +10,7 @@ import dev.gyre.internal.settings.Sandpit;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Lists;
 import dev.gyre.permission.Behavior;
 import dev.gyre.permission.PermissionMode;
 import dev.gyre.permission.PermissionUpdate;
@@ -306,7 +307,7 @@ class PermissionsTest {
 
     @Test
     void flagValuesAreSplitOutsideParenthesesAndCheckedAtOnce() {
-        assertThat(Rules.split(" Edit,Bash(git log *), Bash(echo (a, b))  Read"))
+        assertThat(Lists.ofRules(" Edit,Bash(git log *), Bash(echo (a, b))  Read"))
                 .containsExactly("Edit", "Bash(git log *)", "Bash(echo (a, b))", "Read");
         assertThatThrownBy(() -> Court.of(pit, "", "Bash(rm *")).hasMessageContaining("Bash(rm *");
     }

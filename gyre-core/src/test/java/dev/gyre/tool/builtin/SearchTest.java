@@ -82,6 +82,18 @@ class SearchTest {
     }
 
     @Test
+    void grepSplitsItsGlobsOnlyOutsideBraces() {
+        for (String name : List.of("a.c", "b.ts", "c.tsx", "d.md", "e.txt")) {
+            project.write(name, "hit");
+        }
+
+        assertThat(calls.ok("Grep", "pattern", "hit", "glob", "*.{c,ts{,x}}, *.md"))
+                .isEqualTo("a.c\nb.ts\nc.tsx\nd.md");
+        assertThat(calls.ok("Grep", "pattern", "hit", "glob", "*.{c, md} *.txt"))
+                .isEqualTo("a.c\nd.md\ne.txt");
+    }
+
+    @Test
     void grepReadsFilesAsPeopleSaveThem() {
         project.write("big", "filler\n".repeat(100_000) + "x".repeat(200_000) + "\nkey=é\n");
         project.write("binary", "\0\nkey=é\n");

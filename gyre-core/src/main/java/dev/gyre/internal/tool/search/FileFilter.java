@@ -1,11 +1,11 @@
 package dev.gyre.internal.tool.search;
 
 import dev.gyre.internal.file.Glob;
+import dev.gyre.internal.support.Lists;
 import dev.gyre.internal.tool.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Grep's {@code glob} and {@code type}: which files to search, by their paths from the root. */
 final class FileFilter {
@@ -36,19 +36,15 @@ final class FileFilter {
             Map.entry("typescript", "*.{ts,tsx,mts,cts}"),
             Map.entry("yaml", "*.{yaml,yml}"));
 
-    /** Spaces part globs, and so do commas outside braces. */
-    private static final Pattern SEPARATOR = Pattern.compile("\\s+|,(?![^{]*})");
-
     private final List<Glob> included = new ArrayList<>();
     private final List<Glob> excluded = new ArrayList<>();
     private final List<Glob> ofType = new ArrayList<>();
 
     FileFilter(Input input) {
-        for (String glob : SEPARATOR.split(input.optionalText("glob").orElse(""), -1)) {
+        String globs = input.optionalText("glob").orElse("").replace(", ", ",");
+        for (String glob : Lists.ofGlobs(globs, Lists.ANY_SEPARATOR)) {
             boolean negated = glob.startsWith("!");
-            if (!glob.isEmpty()) {
-                add(negated ? glob.substring(1) : glob, negated ? excluded : included);
-            }
+            add(negated ? glob.substring(1) : glob, negated ? excluded : included);
         }
         // A type that is not listed is a file name's ending, as are java, go, json and most others.
         input.optionalText("type")
