@@ -11,7 +11,6 @@ import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileRewind;
 import dev.gyre.undo.Omission;
 import dev.gyre.undo.Rewind;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -60,7 +59,7 @@ public final class RewindCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         try (Gyre gyre = invocation.gyre()) {
             SessionInfo session = SessionChoice.session(invocation, gyre.store(), sessionId);
             List<Checkpoint> checkpoints = gyre.sessions().show(session.id()).checkpoints();

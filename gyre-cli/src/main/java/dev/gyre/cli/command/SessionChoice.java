@@ -2,11 +2,11 @@ package dev.gyre.cli.command;
 
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.store.StoreRules;
 import dev.gyre.session.SessionInfo;
 import dev.gyre.session.SessionStore;
 import dev.gyre.undo.Checkpoint;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +16,11 @@ final class SessionChoice {
     private SessionChoice() {}
 
     /** Returns the session with this id, or without one the latest of the current folder. */
-    static SessionInfo session(Invocation invocation, SessionStore store, @Nullable String id) throws IOException {
+    static SessionInfo session(Invocation invocation, SessionStore store, @Nullable String id) {
         if (id != null) {
             return store.find(id).orElseThrow(() -> StoreRules.missing(id));
         }
-        Path folder = invocation.folder().toRealPath();
+        Path folder = RealPaths.of(invocation.folder());
         return store.list(folder).stream()
                 .findFirst()
                 .orElseThrow(() -> new GyreException("There is no stored session in " + folder

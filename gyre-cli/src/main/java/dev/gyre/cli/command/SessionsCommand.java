@@ -53,7 +53,7 @@ public final class SessionsCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         list(false, DEFAULT_LIMIT, false);
         return Invocation.SUCCESS;
     }
@@ -67,14 +67,12 @@ public final class SessionsCommand implements Callable<Integer> {
                             defaultValue = "" + DEFAULT_LIMIT,
                             description = "How many, in place of ${DEFAULT-VALUE}.")
                     int limit,
-            @Option(names = "--json", description = "One JSON object a line.") boolean json)
-            throws IOException {
+            @Option(names = "--json", description = "One JSON object a line.") boolean json) {
         if (limit < 1) {
             throw new GyreException("--limit must be at least 1.");
         }
         try (Gyre gyre = invocation.gyre()) {
-            List<SessionSummary> sessions =
-                    gyre.sessions().list(all ? null : invocation.folder().toRealPath(), limit);
+            List<SessionSummary> sessions = gyre.sessions().list(all ? null : invocation.folder(), limit);
             for (SessionSummary session : sessions) {
                 SessionInfo info = session.info();
                 if (json) {
@@ -97,8 +95,7 @@ public final class SessionsCommand implements Callable<Integer> {
     @Command(description = "Show a session's size, cost and user messages.")
     void show(
             @Parameters(arity = "0..1", paramLabel = "ID", description = LATEST) @Nullable String id,
-            @Option(names = "--json", description = "As one JSON object.") boolean json)
-            throws IOException {
+            @Option(names = "--json", description = "As one JSON object.") boolean json) {
         try (Gyre gyre = invocation.gyre()) {
             SessionDetails details = gyre.sessions().show(chosen(gyre, id).id());
             SessionInfo info = details.info();
@@ -167,8 +164,7 @@ public final class SessionsCommand implements Callable<Integer> {
                             description = "Only this turn: its number, its message id, or 'last'.")
                     @Nullable
                     String turn,
-            @Option(names = "--stat", description = "Only the summary.") boolean stat)
-            throws IOException {
+            @Option(names = "--stat", description = "Only the summary.") boolean stat) {
         try (Gyre gyre = invocation.gyre()) {
             SessionInfo session = chosen(gyre, id);
             List<TurnChanges> turns = gyre.sessions().changes(session.id());
@@ -251,7 +247,7 @@ public final class SessionsCommand implements Callable<Integer> {
         return status;
     }
 
-    private SessionInfo chosen(Gyre gyre, @Nullable String id) throws IOException {
+    private SessionInfo chosen(Gyre gyre, @Nullable String id) {
         return SessionChoice.session(invocation, gyre.store(), id);
     }
 

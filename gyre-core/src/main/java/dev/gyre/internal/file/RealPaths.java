@@ -32,6 +32,15 @@ public final class RealPaths {
         }
     }
 
+    /** Like {@link #of}, but it never fails: a loop of links leads nowhere, so it stands for itself. */
+    public static Path orItself(Path path) {
+        try {
+            return of(path);
+        } catch (GyreException loop) {
+            return path.toAbsolutePath().normalize();
+        }
+    }
+
     private static Path follow(Path path) {
         Deque<Path> ahead = new ArrayDeque<>();
         path.forEach(ahead::add);

@@ -1,5 +1,6 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
@@ -21,7 +22,7 @@ final class GitFolder {
 
     /** Whether git, asked a question in this folder, runs nothing that an untrusted project chose. */
     static boolean isInert(Path start, Settings settings) {
-        for (Path folder = Target.realPath(start); folder != null; folder = folder.getParent()) {
+        for (Path folder = RealPaths.orItself(start); folder != null; folder = folder.getParent()) {
             Path git = folder.resolve(".git");
             if (Files.exists(folder.resolve("HEAD"))) {
                 return false;

@@ -1,5 +1,6 @@
 package dev.gyre.internal.permission;
 
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.settings.Layer;
 import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.workspace.Workspace;
@@ -74,7 +75,7 @@ final class ProtectedPaths {
             }
             known = new ArrayList<>();
             for (Path place : spelled) {
-                known.add(Files.exists(place, LinkOption.NOFOLLOW_LINKS) ? Target.realPath(place) : place);
+                known.add(Files.exists(place, LinkOption.NOFOLLOW_LINKS) ? RealPaths.orItself(place) : place);
             }
             places = known;
         }

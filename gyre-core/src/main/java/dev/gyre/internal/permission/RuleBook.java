@@ -3,6 +3,7 @@ package dev.gyre.internal.permission;
 import static java.util.Objects.requireNonNull;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.settings.Layer;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsFiles;
@@ -191,8 +192,9 @@ final class RuleBook {
         }
         Path file = SettingsFiles.own(
                 workspace, destination == Destination.LOCAL_SETTINGS ? SettingSource.LOCAL : SettingSource.PROJECT);
-        if (!Target.realPath(file).equals(file)) {
-            throw new GyreException("Will not write " + file + ": a link leads it to " + Target.realPath(file) + ".");
+        if (!RealPaths.orItself(file).equals(file)) {
+            throw new GyreException(
+                    "Will not write " + file + ": a link leads it to " + RealPaths.orItself(file) + ".");
         }
         return file;
     }
@@ -246,7 +248,7 @@ final class RuleBook {
             }
         }
         for (String folder : strings(permissions, DIRECTORIES)) {
-            directories.add(Target.realPath(workspace.resolve(folder)));
+            directories.add(RealPaths.orItself(workspace.resolve(folder)));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.gyre.internal.permission;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.permission.Rule.Scope;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -28,7 +29,7 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
         rules.directories().forEach(folder -> protectedPaths.addAll(ProtectedPaths.inFolder(folder)));
         protectedPaths.removeIf(place -> !rules.protectedPaths().covers(place));
         // A rule for a link in the project must not make the link's target writable.
-        writable.removeIf(path -> !Target.realPath(path).equals(path));
+        writable.removeIf(path -> !RealPaths.orItself(path).equals(path));
         return new SandboxPaths(
                 List.copyOf(writable),
                 covered(rules, Scope.EDIT),
@@ -55,7 +56,7 @@ public record SandboxPaths(List<Path> writable, List<Path> readOnly, List<Path> 
                         "The sandbox cannot apply the path rules to " + folder + ", which has more than "
                                 + FolderSearch.MAX_ENTRIES + " entries. Give the rules' paths without wildcards.");
             }
-            found.forEach(path -> covered.add(Target.realPath(path)));
+            found.forEach(path -> covered.add(RealPaths.orItself(path)));
         }
         return List.copyOf(covered);
     }

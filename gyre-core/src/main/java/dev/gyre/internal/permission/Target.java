@@ -1,6 +1,5 @@
 package dev.gyre.internal.permission;
 
-import dev.gyre.error.GyreException;
 import dev.gyre.internal.file.RealPaths;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -18,8 +17,8 @@ record Target(Path spelled, List<Path> real) {
 
     static Target of(Path path) {
         Path spelled = path.normalize();
-        Path real = realPath(path);
-        return new Target(spelled, spelled.equals(path) ? List.of(real) : List.of(real, realPath(spelled)));
+        Path real = RealPaths.orItself(path);
+        return new Target(spelled, spelled.equals(path) ? List.of(real) : List.of(real, RealPaths.orItself(spelled)));
     }
 
     static Target ofReal(Path real) {
@@ -52,14 +51,5 @@ record Target(Path spelled, List<Path> real) {
             }
         }
         return false;
-    }
-
-    /** Returns where a path leads, even if nothing is there yet. A loop of links leads nowhere, so it stands for itself. */
-    static Path realPath(Path path) {
-        try {
-            return RealPaths.of(path);
-        } catch (GyreException loop) {
-            return path.toAbsolutePath().normalize();
-        }
     }
 }

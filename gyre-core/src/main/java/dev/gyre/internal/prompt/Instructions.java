@@ -2,6 +2,7 @@ package dev.gyre.internal.prompt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.markdown.DefinitionFolder;
 import dev.gyre.internal.markdown.FrontMatter;
 import dev.gyre.internal.markdown.MarkdownFiles;
@@ -105,20 +106,11 @@ final class Instructions {
         return warnings;
     }
 
-    /** Returns the real path of what exists, and any other path as it is. */
-    static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException absent) {
-            return path.normalize();
-        }
-    }
-
     /** A project under the home folder passes by the user's configuration, which only the user source may bring in. */
     private boolean isUsersOwn(Path configuration) {
-        return real(workspace.home()).equals(configuration.getParent())
-                || configuration.equals(real(workspace.claudeHome()))
-                || configuration.equals(real(workspace.gyreHome()));
+        return RealPaths.orItself(workspace.home()).equals(configuration.getParent())
+                || configuration.equals(RealPaths.orItself(workspace.claudeHome()))
+                || configuration.equals(RealPaths.orItself(workspace.gyreHome()));
     }
 
     /** A repository that holds the whole home folder, as for dotfiles, does not make all of it part of the project. */
@@ -128,7 +120,7 @@ final class Instructions {
         }
         Path start = folder.startsWith(workspace.folder()) ? workspace.folder() : folder;
         return GitState.rootOf(start)
-                .filter(root -> !real(workspace.home()).startsWith(root))
+                .filter(root -> !RealPaths.orItself(workspace.home()).startsWith(root))
                 .orElse(start);
     }
 
@@ -136,7 +128,7 @@ final class Instructions {
         add(folder.resolve("AGENTS.md"), origin, sections);
         add(folder.resolve("CLAUDE.md"), origin, sections);
         Path rules = folder.resolve("rules");
-        if (Files.isDirectory(rules) && staysInside(rules, real(rules), origin)) {
+        if (Files.isDirectory(rules) && staysInside(rules, RealPaths.orItself(rules), origin)) {
             rulesIn(rules, origin).forEach(rule -> add(rule, origin, sections));
         }
     }
@@ -150,7 +142,9 @@ final class Instructions {
 
                         @Override
                         public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                            return staysInside(inner, real(inner), origin) ? count() : FileVisitResult.SKIP_SUBTREE;
+                            return staysInside(inner, RealPaths.orItself(inner), origin)
+                                    ? count()
+                                    : FileVisitResult.SKIP_SUBTREE;
                         }
 
                         @Override
@@ -202,7 +196,7 @@ final class Instructions {
 
     /** A file that is reached again by a shorter way is visited again, since more of its imports are then in reach. */
     private void load(Path file, Origin origin, int hops, Map<Path, Integer> visited, List<Section> sections) {
-        Path real = real(file);
+        Path real = RealPaths.orItself(file);
         if (visited.getOrDefault(real, Integer.MAX_VALUE) <= hops || !mayShow(file, real, origin)) {
             return;
         }

@@ -4,6 +4,7 @@ import dev.gyre.event.Event;
 import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.extension.ExtensionContext;
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.support.StateKeys;
 import dev.gyre.model.ModelException;
 import dev.gyre.model.ModelInfo;
@@ -73,7 +74,7 @@ public final class NestedInstructions implements Extension {
     private ToolOutput withInstructions(ToolOutput output, Path path, Call call) {
         List<Section> unseen = new ArrayList<>();
         ToolOutput marked = output;
-        for (Section section : applyingTo(Instructions.real(path))) {
+        for (Section section : applyingTo(RealPaths.orItself(path))) {
             JsonNode now = JsonNodeFactory.instance.numberNode(boundaries());
             String key = "instructions.shown:"
                     + (call.agent() == null ? "" : call.agent().id()) + ":" + section.file();

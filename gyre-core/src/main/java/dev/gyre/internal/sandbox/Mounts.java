@@ -2,9 +2,9 @@ package dev.gyre.internal.sandbox;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.permission.SandboxPaths;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class Mounts {
                 rules.protectedPaths().stream().filter(Files::isSymbolicLink).toList();
         veiled = real(settings.paths("filesystem.denyRead"));
         hidden = real(join(rules.hidden(), settings.paths("credentials.files")));
-        hidden.add(real(settings.workspace().claudeHome().resolve(".credentials.json")));
+        hidden.add(RealPaths.orItself(settings.workspace().claudeHome().resolve(".credentials.json")));
         if (within(ownFolder, writable)) {
             hidden.add(ownFolder);
         }
@@ -134,10 +134,10 @@ final class Mounts {
         for (Path grant : grants) {
             boolean planted = false;
             for (Path step = grant; step.getParent() != null; step = step.getParent()) {
-                planted |= Files.isSymbolicLink(step) && within(real(step.getParent()), open);
+                planted |= Files.isSymbolicLink(step) && within(RealPaths.orItself(step.getParent()), open);
             }
             if (!planted) {
-                granted.add(real(grant));
+                granted.add(RealPaths.orItself(grant));
             }
         }
         return granted;
@@ -162,15 +162,6 @@ final class Mounts {
     }
 
     private static Set<Path> real(List<Path> paths) {
-        return paths.stream().map(Mounts::real).collect(toCollection(HashSet::new));
-    }
-
-    private static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException missing) {
-            Path parent = path.getParent();
-            return parent == null ? path : real(parent).resolve(path.getFileName());
-        }
+        return paths.stream().map(RealPaths::orItself).collect(toCollection(HashSet::new));
     }
 }

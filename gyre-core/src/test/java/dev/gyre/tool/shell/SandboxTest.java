@@ -120,6 +120,15 @@ class SandboxTest {
     }
 
     @Test
+    void aDeniedLinkGuardsItsTargetEvenBeforeThatExists() throws Exception {
+        Files.createSymbolicLink(project.resolve("frozen"), Path.of("later"));
+        try (ShellSession session = open("{'filesystem': {'denyWrite': ['frozen']}}")) {
+            assertThat(session.bash("echo text > frozen").isError()).isTrue();
+        }
+        assertThat(project.resolve("later")).doesNotExist();
+    }
+
+    @Test
     void settingsWidenAndNarrowWriting() throws Exception {
         Files.createDirectories(workspace.home().resolve(".m2"));
         String settings = "{'filesystem': {'allowWrite': ['~/.m2', 'door'], 'denyWrite': ['deep/frozen']}}";
