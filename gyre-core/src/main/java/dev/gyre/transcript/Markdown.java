@@ -3,17 +3,15 @@ package dev.gyre.transcript;
 import static java.util.stream.Collectors.joining;
 
 import dev.gyre.internal.journal.Entry;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.message.Role;
 import dev.gyre.session.SessionInfo;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Renders entries. Whatever a tool took or gave goes in a fence that its own text cannot close. */
 final class Markdown {
-    private static final Pattern BACKTICKS = Pattern.compile("`{3,}");
-
     private Markdown() {}
 
     static String heading(SessionInfo session) {
@@ -63,13 +61,6 @@ final class Markdown {
     }
 
     private static String fenced(String language, String text) {
-        String fence = "`"
-                .repeat(BACKTICKS
-                        .matcher(text)
-                        .results()
-                        .mapToInt(run -> run.group().length() + 1)
-                        .max()
-                        .orElse(3));
-        return fence + language + "\n" + text.stripTrailing() + "\n" + fence + "\n\n";
+        return Texts.fenced(language, text) + "\n\n";
     }
 }

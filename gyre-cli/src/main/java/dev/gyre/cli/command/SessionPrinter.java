@@ -4,6 +4,7 @@ import dev.gyre.cli.io.ControlCharacters;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Names;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileChange;
 import dev.gyre.undo.Omission;
@@ -68,8 +69,6 @@ final class SessionPrinter {
     }
 
     private static String name(Path project, Path path) {
-        return path.startsWith(project) && !path.equals(project)
-                ? project.relativize(path).toString()
-                : path.toString();
+        return Texts.relative(path.toString(), project);
     }
 }

@@ -1,7 +1,5 @@
 package dev.gyre.cli.print;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.gyre.cli.flag.Flags;
 import dev.gyre.cli.io.Invocation;
 import dev.gyre.cli.io.StandardStreams;
@@ -58,8 +56,7 @@ public final class PromptInput {
                 return Texts.ofFile(reading.get());
             }
         } catch (ExecutionException | InterruptedException e) {
-            throw new GyreException(
-                    "Cannot read standard input: " + Texts.describe(requireNonNullElse(e.getCause(), e)), e);
+            throw new GyreException("Cannot read standard input: " + Texts.describe(e), e);
         }
     }
 

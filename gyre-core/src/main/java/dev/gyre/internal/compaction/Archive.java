@@ -3,6 +3,7 @@ package dev.gyre.internal.compaction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.internal.journal.OutputFiles;
+import dev.gyre.internal.support.TextLines;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,11 +29,7 @@ final class Archive {
             file = outputs.newFile();
         }
         long first = lines + 1;
-        int lineEnd = -1;
-        do {
-            lines++;
-            lineEnd = text.indexOf('\n', lineEnd + 1);
-        } while (lineEnd >= 0);
+        lines += TextLines.numberAt(text, text.length());
         texts.add(text);
         return file + " lines " + first + "-" + lines;
     }

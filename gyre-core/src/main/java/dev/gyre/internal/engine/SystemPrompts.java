@@ -63,10 +63,7 @@ final class SystemPrompts {
         } catch (InterruptedException e) {
             throw Halt.interrupted();
         } catch (ExecutionException e) {
-            throw new GyreException(
-                    "The project's context could not be gathered: "
-                            + Texts.describe(requireNonNullElse(e.getCause(), e)),
-                    e);
+            throw new GyreException("The project's context could not be gathered: " + Texts.describe(e), e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.gyre.internal.file;
 
+import dev.gyre.internal.support.TextLines;
+
 /** How many chars two texts share at their start and, in what is left, at their end. */
 public record Overlap(int head, int tail) {
     /** Blocks are compared by the JDK, which is compiled long before a loop here would be. */
@@ -30,7 +32,7 @@ public record Overlap(int head, int tail) {
         int start = one.length() - tail;
         boolean whole = startsLine(one, start) && startsLine(other, other.length() - tail);
         return new Overlap(
-                one.lastIndexOf('\n', head - 1) + 1, whole ? tail : one.length() - UnifiedDiff.nextLine(one, start));
+                one.lastIndexOf('\n', head - 1) + 1, whole ? tail : one.length() - TextLines.startOfNext(one, start));
     }
 
     private static boolean startsLine(String text, int index) {

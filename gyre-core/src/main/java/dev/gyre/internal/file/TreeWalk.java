@@ -1,7 +1,5 @@
 package dev.gyre.internal.file;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
@@ -100,8 +98,7 @@ public final class TreeWalk {
         } catch (TimeoutException e) {
             timedOut = true;
         } catch (ExecutionException e) {
-            throw new GyreException(
-                    "Cannot walk " + root + ": " + Texts.describe(requireNonNullElse(e.getCause(), e)), e);
+            throw new GyreException("Cannot walk " + root + ": " + Texts.describe(e), e);
         } finally {
             finished.complete(false);
             pool.shutdownNow();

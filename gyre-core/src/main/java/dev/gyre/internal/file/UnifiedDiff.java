@@ -1,5 +1,6 @@
 package dev.gyre.internal.file;
 
+import dev.gyre.internal.support.TextLines;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,17 +19,17 @@ public record UnifiedDiff(String text, int added, int removed, int firstLine) {
             return new UnifiedDiff("", 0, 0, 0);
         }
         Overlap same = Overlap.of(before, after).wholeLines(before, after);
-        List<String> oldLines = lines(before.substring(same.head(), before.length() - same.tail()));
-        List<String> newLines = lines(after.substring(same.head(), after.length() - same.tail()));
+        List<String> oldLines = TextLines.split(before.substring(same.head(), before.length() - same.tail()));
+        List<String> newLines = TextLines.split(after.substring(same.head(), after.length() - same.tail()));
         List<LineChange> changes = LineChange.between(oldLines, newLines);
 
-        List<String> lead = lines(before.substring(linesBack(before, same.head()), same.head()));
+        List<String> lead = TextLines.split(before.substring(linesBack(before, same.head()), same.head()));
         int tailStart = before.length() - same.tail();
         List<String> region = new ArrayList<>(lead);
         region.addAll(oldLines);
-        region.addAll(lines(before.substring(tailStart, linesOn(before, tailStart))));
+        region.addAll(TextLines.split(before.substring(tailStart, linesOn(before, tailStart))));
 
-        int firstLine = lineAt(before, same.head());
+        int firstLine = TextLines.numberAt(before, same.head());
         StringBuilder text = new StringBuilder();
         text.append("--- ").append(name).append("\n+++ ").append(name).append('\n');
         Hunks hunks = new Hunks(text, region, lead.size(), newLines, firstLine);
@@ -47,32 +48,6 @@ public record UnifiedDiff(String text, int added, int removed, int firstLine) {
         return new UnifiedDiff(text.toString(), added, removed, firstLine);
     }
 
-    /** Returns the line, counted from 1, that holds the char at this index. */
-    public static int lineAt(String text, int index) {
-        int line = 1;
-        for (int end = text.indexOf('\n'); end >= 0 && end < index; end = text.indexOf('\n', end + 1)) {
-            line++;
-        }
-        return line;
-    }
-
-    /** Splits text into lines that keep their ends. */
-    public static List<String> lines(String text) {
-        List<String> lines = new ArrayList<>();
-        int start = 0;
-        while (start < text.length()) {
-            int end = nextLine(text, start);
-            lines.add(text.substring(start, end));
-            start = end;
-        }
-        return lines;
-    }
-
-    static int nextLine(String text, int from) {
-        int end = text.indexOf('\n', from);
-        return end < 0 ? text.length() : end + 1;
-    }
-
     private static int linesBack(String text, int from) {
         int start = from;
         for (int i = 0; i < CONTEXT; i++) {
@@ -84,7 +59,7 @@ public record UnifiedDiff(String text, int added, int removed, int firstLine) {
     private static int linesOn(String text, int from) {
         int end = from;
         for (int i = 0; i < CONTEXT; i++) {
-            end = nextLine(text, end);
+            end = TextLines.startOfNext(text, end);
         }
         return end;
     }

@@ -1,7 +1,6 @@
 package dev.gyre.internal.hook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.extension.ExtensionContext;
@@ -102,7 +101,7 @@ final class Runner implements AutoCloseable {
             task.cancel(true);
             return Answer.timedOut(handler);
         } catch (ExecutionException e) {
-            return Answer.broken(handler, "failed: " + Texts.describe(requireNonNullElse(e.getCause(), e)));
+            return Answer.broken(handler, "failed: " + Texts.describe(e));
         }
     }
 

@@ -157,10 +157,7 @@ final class Gate {
         } catch (InterruptedException e) {
             return NOT_STARTED;
         } catch (ExecutionException e) {
-            return deny(
-                    plan,
-                    "The question could not be answered: " + Texts.describe(requireNonNullElse(e.getCause(), e)),
-                    List.of());
+            return deny(plan, "The question could not be answered: " + Texts.describe(e), List.of());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.gyre.internal.prompt;
 
+import dev.gyre.internal.support.TextLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -23,7 +24,7 @@ record InstructionText(String text, List<String> imports) {
         int lastCommentEnd = body.lastIndexOf("-->");
         int start = 0;
         while (start < body.length()) {
-            int end = body.indexOf('\n', start) < 0 ? body.length() : body.indexOf('\n', start) + 1;
+            int end = TextLines.startOfNext(body, start);
             String line = body.substring(start, end);
             Matcher marks = FENCE.matcher(line);
             if (!fence.isEmpty()) {

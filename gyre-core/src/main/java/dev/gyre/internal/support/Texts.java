@@ -1,12 +1,13 @@
 package dev.gyre.internal.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.gyre.error.GyreException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
 
-/** Cuts and repairs text so that it stays well-formed Unicode, which model APIs insist on. */
+/** Cuts, repairs and words text. What it cuts stays well-formed Unicode, which model APIs insist on. */
 public final class Texts {
     private static final char REPLACEMENT = '\uFFFD';
 
@@ -57,12 +58,32 @@ public final class Texts {
 
     /** Describes a failure in one line, for a user or the model. */
     public static String describe(Throwable failure) {
-        Throwable shown = failure instanceof UncheckedIOException io ? requireNonNullElse(io.getCause(), io) : failure;
-        String message = shown.getMessage();
-        if (message == null || message.isBlank()) {
-            return shown.getClass().getSimpleName();
+        boolean onlyWraps = failure instanceof UncheckedIOException || failure instanceof ExecutionException;
+        if (onlyWraps && failure.getCause() != null) {
+            return describe(failure.getCause());
         }
-        return shown instanceof GyreException ? message : shown.getClass().getSimpleName() + ": " + message;
+        String message = failure.getMessage();
+        if (message == null || message.isBlank()) {
+            return failure.getClass().getSimpleName();
+        }
+        return failure instanceof GyreException ? message : failure.getClass().getSimpleName() + ": " + message;
+    }
+
+    /** Shows a path below the project without the project's folder, and any other as it is. */
+    public static String relative(String path, Path project) {
+        String prefix = project + "/";
+        return path.startsWith(prefix) ? path.substring(prefix.length()) : path;
+    }
+
+    /** Returns a block of Markdown code, in a fence that the code itself cannot close. */
+    public static String fenced(String language, String code) {
+        int longest = 0;
+        for (int i = 0, run = 0; i < code.length(); i++) {
+            run = code.charAt(i) == '`' ? run + 1 : 0;
+            longest = Math.max(longest, run);
+        }
+        String fence = "`".repeat(Math.max(3, longest + 1));
+        return fence + language + "\n" + code.stripTrailing() + "\n" + fence;
     }
 
     private static boolean splitsPair(String text, int index) {

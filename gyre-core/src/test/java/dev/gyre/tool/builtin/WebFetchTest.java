@@ -81,6 +81,14 @@ class WebFetchTest {
     }
 
     @Test
+    void codeCannotCloseItsOwnFence() {
+        byte[] html = "<pre>```\n~~~~</pre>".getBytes(StandardCharsets.UTF_8);
+
+        assertThat(calls.ok("WebFetch", "url", serve("/code", 200, html, "Content-Type", "text/html")))
+                .isEqualTo("````\n```\n~~~~\n````");
+    }
+
+    @Test
     void pagesALongTextAndStopsUnpackingAtTheLimit() throws IOException {
         ByteArrayOutputStream zipped = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(zipped)) {

@@ -7,6 +7,7 @@ import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Lines;
 import dev.gyre.cli.terminal.text.Theme;
 import dev.gyre.cli.terminal.text.Words;
+import dev.gyre.internal.support.TextLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -183,11 +184,7 @@ public final class TextField {
     }
 
     private int lineNumber(int at) {
-        int number = 1;
-        for (int end = lineEnd(0); end < at; end = lineEnd(end + 1)) {
-            number++;
-        }
-        return number;
+        return TextLines.numberAt(text(), at);
     }
 
     private int lineStart(int at) {

@@ -4,7 +4,6 @@ import dev.gyre.cli.terminal.dialog.Choice;
 import dev.gyre.cli.terminal.dialog.Option;
 import dev.gyre.cli.terminal.text.Line;
 import dev.gyre.cli.terminal.text.Theme;
-import dev.gyre.cli.terminal.text.Words;
 import dev.gyre.cli.terminal.view.DiffView;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.permission.Decision;
@@ -48,10 +47,10 @@ record PermissionQuestion(PermissionRequest request, Path project, PermissionUpd
 
     private String target() {
         return switch (request.access()) {
-            case Access.Write(Path path) -> " " + Line.of(Words.relative(path.toString(), project));
+            case Access.Write(Path path) -> " " + Line.of(Texts.relative(path.toString(), project));
             case Access.Command command
             when !command.folder().equals(project) ->
-                " in " + Line.of(Words.relative(command.folder().toString(), project));
+                " in " + Line.of(Texts.relative(command.folder().toString(), project));
             default -> "";
         };
     }

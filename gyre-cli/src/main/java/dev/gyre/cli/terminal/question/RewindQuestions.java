@@ -7,6 +7,7 @@ import dev.gyre.cli.terminal.dialog.Picker;
 import dev.gyre.cli.terminal.text.Words;
 import dev.gyre.cli.terminal.ui.Ui;
 import dev.gyre.cli.terminal.view.Notices;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.undo.Checkpoint;
 import dev.gyre.undo.FileRewind;
 import dev.gyre.undo.Rewind;
@@ -82,6 +83,6 @@ public record RewindQuestions(Ui ui, QueryEngine engine, Path project) {
     }
 
     private String name(Path path) {
-        return Words.relative(path.toString(), project);
+        return Texts.relative(path.toString(), project);
     }
 }

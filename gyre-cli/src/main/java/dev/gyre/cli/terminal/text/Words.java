@@ -1,10 +1,9 @@
 package dev.gyre.cli.terminal.text;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Writes amounts and paths as people read them. */
+/** Writes amounts as people read them. */
 public final class Words {
     private Words() {}
 
@@ -38,11 +37,5 @@ public final class Words {
     /** Returns {@code 950} or {@code 12k}. */
     public static String tokens(long count) {
         return count < 1000 ? Long.toString(count) : Math.round(count / 1000.0) + "k";
-    }
-
-    /** Drops the project's folder from the start of a path. */
-    public static String relative(String path, Path folder) {
-        String prefix = folder + "/";
-        return path.startsWith(prefix) ? path.substring(prefix.length()) : path;
     }
 }

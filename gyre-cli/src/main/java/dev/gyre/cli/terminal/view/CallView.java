@@ -7,6 +7,7 @@ import dev.gyre.cli.terminal.text.Words;
 import dev.gyre.event.Event;
 import dev.gyre.internal.message.CallLabel;
 import dev.gyre.internal.support.Json;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.message.Block;
 import java.nio.file.Path;
 import java.util.List;
@@ -108,7 +109,7 @@ final class CallView {
 
     private Line title() {
         String path = Json.text(call.input(), "file_path");
-        String subject = path == null ? CallLabel.subjectOf(call) : Words.relative(path, project);
+        String subject = path == null ? CallLabel.subjectOf(call) : Texts.relative(path, project);
         return Line.of(call.name(), Theme.STRONG).plus(subject.isEmpty() ? "" : " " + subject, Theme.PLAIN);
     }
 

@@ -1,6 +1,6 @@
 package dev.gyre.internal.tool.file;
 
-import dev.gyre.internal.file.UnifiedDiff;
+import dev.gyre.internal.support.TextLines;
 import dev.gyre.internal.tool.BuiltInTool;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.message.ToolSpec;
@@ -74,7 +74,7 @@ final class EditTool extends BuiltInTool {
             StringJoiner lines = new StringJoiner(", ");
             int at = text.indexOf(from);
             for (int listed = 0; at >= 0 && listed < MAX_LISTED_MATCHES; listed++) {
-                lines.add(Integer.toString(UnifiedDiff.lineAt(text, at)));
+                lines.add(Integer.toString(TextLines.numberAt(text, at)));
                 at = text.indexOf(from, at + 1);
             }
             return new ToolException(

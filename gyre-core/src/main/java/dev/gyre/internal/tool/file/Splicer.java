@@ -1,7 +1,7 @@
 package dev.gyre.internal.tool.file;
 
 import dev.gyre.internal.file.Overlap;
-import dev.gyre.internal.file.UnifiedDiff;
+import dev.gyre.internal.support.TextLines;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -24,7 +24,7 @@ final class Splicer {
         this.raw = raw;
         this.plain = withLf(raw);
         int crlfEnds = raw.length() - plain.length();
-        this.mostlyCrlf = crlfEnds > 0 && 2 * crlfEnds >= UnifiedDiff.lineAt(plain, plain.length()) - 1;
+        this.mostlyCrlf = crlfEnds > 0 && 2 * crlfEnds >= TextLines.numberAt(plain, plain.length()) - 1;
         this.result = new StringBuilder(raw.length() + USUAL_GROWTH);
     }
 
@@ -46,8 +46,8 @@ final class Splicer {
         String dropped = raw.substring(dropFrom, advanceTo(end - same.tail()));
         String added = replacement.substring(same.head(), replacement.length() - same.tail());
 
-        Set<String> droppedLines = new HashSet<>(UnifiedDiff.lines(dropped));
-        for (String lf : UnifiedDiff.lines(added)) {
+        Set<String> droppedLines = new HashSet<>(TextLines.split(dropped));
+        for (String lf : TextLines.split(added)) {
             String crlf = lf.replace("\n", "\r\n");
             String usual = mostlyCrlf ? crlf : lf;
             String odd = mostlyCrlf ? lf : crlf;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Matcher;
 import dev.gyre.internal.file.Encoding;
-import dev.gyre.internal.file.UnifiedDiff;
+import dev.gyre.internal.support.TextLines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -151,7 +151,7 @@ final class FileScanner {
                 end = lines.lineEnd(end + 1);
             }
             long last =
-                    number + (parts ? 0 : UnifiedDiff.lineAt(matcher.group(), matcher.end() - matcher.start() - 1) - 1);
+                    number + (parts ? 0 : TextLines.numberAt(matcher.group(), matcher.end() - matcher.start() - 1) - 1);
             for (long touched = parts ? number : Math.max(number, reported + 1); touched <= last; touched++) {
                 if (!hits.accept(touched, parts ? matcher.group() : "")) {
                     return false;

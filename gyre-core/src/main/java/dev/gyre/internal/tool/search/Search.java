@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.file.TreeWalk;
+import dev.gyre.internal.support.Texts;
 import dev.gyre.internal.tool.Input;
 import dev.gyre.tool.ToolContext;
 import dev.gyre.tool.ToolException;
@@ -113,7 +114,7 @@ final class Search {
 
     /** Returns a path as results show it: relative, if it is in the project. */
     String name(Path path) {
-        return (path.startsWith(project) && !path.equals(project) ? project.relativize(path) : path).toString();
+        return Texts.relative(path.toString(), project);
     }
 
     /** Adds what was left out to what was found. Only a search that left out nothing says that nothing matches. */

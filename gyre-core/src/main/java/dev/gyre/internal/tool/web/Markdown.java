@@ -1,5 +1,6 @@
 package dev.gyre.internal.tool.web;
 
+import dev.gyre.internal.support.Texts;
 import java.util.StringJoiner;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -43,7 +44,7 @@ final class Markdown {
                 block("#".repeat(tag.charAt(1) - '0') + " " + oneLine(inside(element, depth)));
             case "br" -> "\n";
             case "hr" -> block("---");
-            case "pre" -> block(fenced(element.wholeText()));
+            case "pre" -> block(Texts.fenced("", element.wholeText().replace("\r\n", "\n")));
             case "code", "kbd" -> marked("`", inside(element, depth), "`");
             case "strong", "b" -> marked("**", inside(element, depth), "**");
             case "em", "i" -> marked("*", inside(element, depth), "*");
@@ -93,11 +94,6 @@ final class Markdown {
             return text;
         }
         return (text.startsWith(" ") ? " " : "") + open + text.strip() + close + (text.endsWith(" ") ? " " : "");
-    }
-
-    private static String fenced(String code) {
-        String fence = code.contains("```") ? "~~~~" : "```";
-        return fence + "\n" + code.replace("\r\n", "\n").stripTrailing() + "\n" + fence;
     }
 
     private static String link(Element anchor, String text) {
