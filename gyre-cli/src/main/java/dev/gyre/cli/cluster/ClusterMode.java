@@ -47,7 +47,7 @@ public final class ClusterMode {
 
     /** Returns the exit code. */
     public int run() {
-        String format = flags.choice(Flag.OUTPUT_FORMAT, "text", "json", "stream-json");
+        String format = flags.outputFormat();
         checkFlags();
         Function<ClusterEngine, Turn> opening = opening();
         try (Servers servers = new Servers(flags, invocation, CONNECTIONS);
@@ -68,11 +68,11 @@ public final class ClusterMode {
             }
         }
         flags.requireNotBoth(Flag.RESUME, Flag.SESSION_ID);
-        flags.requireNotBoth(Flag.APPROVE, Flag.REJECT);
+        boolean decides = flags.decision().isPresent();
         boolean resumes = flags.text(Flag.RESUME).isPresent();
-        if (!resumes && (flags.has(Flag.RESUME) || decides())) {
+        if (!resumes && (flags.has(Flag.RESUME) || decides)) {
             throw new Flags.UsageException("Name the session: " + Flag.RESUME + " ID.");
-        } else if (decides() && (flags.prompt().isPresent() || flags.has(Flag.REQUEST_ID))) {
+        } else if (decides && (flags.prompt().isPresent() || flags.has(Flag.REQUEST_ID))) {
             throw new Flags.UsageException(
                     "On a cluster, the answer to an approval takes no prompt and no request id.");
         } else if (flags.has(Flag.REQUEST_ID)
@@ -84,19 +84,13 @@ public final class ClusterMode {
     }
 
     private Function<ClusterEngine, Turn> opening() {
-        if (decides()) {
-            Decision decision = flags.has(Flag.APPROVE)
-                    ? Decision.allow()
-                    : Decision.deny(flags.text(Flag.REJECT).orElse("The user said no."));
-            return engine -> engine.resumeTurn(decision);
+        Optional<Decision> decision = flags.decision();
+        if (decision.isPresent()) {
+            return engine -> engine.resumeTurn(decision.get());
         }
         Prompt prompt = Prompt.of(new PromptInput(invocation).read(flags.prompt()));
         return engine -> engine.submitMessage(
                 flags.text(Flag.REQUEST_ID).map(prompt::withId).orElse(prompt));
-    }
-
-    private boolean decides() {
-        return flags.has(Flag.APPROVE) || flags.has(Flag.REJECT);
     }
 
     private Cluster.EngineOptions options(Cluster cluster) {

@@ -5,12 +5,9 @@ import dev.gyre.cli.io.Invocation;
 import dev.gyre.internal.file.RealPaths;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
-import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
 import java.time.Clock;
-import java.util.EnumSet;
-import java.util.List;
 
 /** Finds where a subcommand works, and the settings that hold there. */
 final class Workspaces {
@@ -25,8 +22,6 @@ final class Workspaces {
 
     /** Reads the settings that a run without flags would have. */
     static Settings settings(Workspace workspace) {
-        return Settings.load(
-                workspace,
-                new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), Trust.REMEMBERED));
+        return Settings.load(workspace, SettingsOptions.allFiles(Trust.REMEMBERED));
     }
 }

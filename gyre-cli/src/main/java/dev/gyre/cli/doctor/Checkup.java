@@ -1,7 +1,5 @@
 package dev.gyre.cli.doctor;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.gyre.Gyre;
 import dev.gyre.QueryEngine;
 import dev.gyre.cli.io.Invocation;
@@ -17,7 +15,6 @@ import dev.gyre.internal.permission.Permissions;
 import dev.gyre.internal.sandbox.Sandbox;
 import dev.gyre.internal.settings.Settings;
 import dev.gyre.internal.settings.SettingsOptions;
-import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.mcp.Mcp;
 import dev.gyre.mcp.McpServers;
@@ -27,7 +24,6 @@ import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -85,8 +81,7 @@ public final class Checkup {
     }
 
     private Settings settings(Workspace workspace) {
-        Settings settings = Settings.load(
-                workspace, new SettingsOptions(EnumSet.allOf(SettingSource.class), List.of(), List.of(), trust));
+        Settings settings = Settings.load(workspace, SettingsOptions.allFiles(trust));
         report.accept(
                 settings.ignored().isEmpty()
                         ? Finding.ok("settings", "The settings are valid.")
@@ -113,8 +108,8 @@ public final class Checkup {
 
     private void model(Workspace workspace, Settings settings) {
         String name = Optional.ofNullable(modelName)
-                .or(() -> workspace.variable("ANTHROPIC_MODEL"))
-                .orElseGet(() -> requireNonNullElse(Json.text(settings.merged(), "model"), Models.DEFAULT_MODEL));
+                .or(() -> settings.model(workspace))
+                .orElse(Models.DEFAULT_MODEL);
         JsonNode additions = settings.merged().path("models");
         try (Models models = new Models()) {
             models.open(name, workspace, new ModelSettings(additions, settings.apiKeyHelper()))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Lists;
+import dev.gyre.permission.Decision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -169,6 +170,19 @@ public final class Flags {
                 throw new UsageException(flag + " is not valid JSON: " + e.getOriginalMessage());
             }
         });
+    }
+
+    public String outputFormat() {
+        return choice(Flag.OUTPUT_FORMAT, "text", "json", "stream-json");
+    }
+
+    /** Returns the answer to the approval that the resumed session waits on, if the flags give one. */
+    public Optional<Decision> decision() {
+        requireNotBoth(Flag.APPROVE, Flag.REJECT);
+        if (has(Flag.REJECT)) {
+            return Optional.of(Decision.deny(text(Flag.REJECT).orElse("The user said no.")));
+        }
+        return has(Flag.APPROVE) ? Optional.of(Decision.allow()) : Optional.empty();
     }
 
     /** Refuses two flags that contradict each other. */

@@ -33,7 +33,7 @@ public final class HostMode {
     private final ControlRequests requests;
 
     public HostMode(Flags flags, Invocation invocation, EngineBuilder builder) {
-        if (!flags.choice(Flag.OUTPUT_FORMAT, "text", "json", "stream-json").equals("stream-json")) {
+        if (!flags.outputFormat().equals("stream-json")) {
             throw new Flags.UsageException("--input-format stream-json needs --output-format stream-json.");
         }
         flags.choice(Flag.PERMISSION_PROMPT_TOOL, "stdio");

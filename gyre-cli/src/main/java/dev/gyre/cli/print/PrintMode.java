@@ -13,6 +13,7 @@ import dev.gyre.event.Result;
 import dev.gyre.event.Turn;
 import dev.gyre.message.Prompt;
 import dev.gyre.permission.Decision;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Runs one turn and prints it. Standard output carries only the chosen format. */
@@ -27,7 +28,7 @@ public final class PrintMode {
 
     /** Returns the exit code. */
     public int run(EngineBuilder builder) {
-        String format = flags.choice(Flag.OUTPUT_FORMAT, "text", "json", "stream-json");
+        String format = flags.outputFormat();
         if (flags.text(Flag.PERMISSION_PROMPT_TOOL).isPresent()) {
             throw new Flags.UsageException(Flag.PERMISSION_PROMPT_TOOL + " needs --input-format stream-json.");
         }
@@ -62,17 +63,14 @@ public final class PrintMode {
     }
 
     private Function<QueryEngine, Turn> opening() {
-        flags.requireNotBoth(Flag.APPROVE, Flag.REJECT);
-        if (!flags.has(Flag.APPROVE) && !flags.has(Flag.REJECT)) {
+        Optional<Decision> decision = flags.decision();
+        if (decision.isEmpty()) {
             String prompt = new PromptInput(invocation).read(flags.prompt());
             return engine -> engine.submitMessage(prompt);
         }
-        Decision decision = flags.has(Flag.APPROVE)
-                ? Decision.allow()
-                : Decision.deny(flags.text(Flag.REJECT).orElse("The user said no."));
         return engine -> {
             flags.prompt().map(Prompt::of).ifPresent(engine::queue);
-            return engine.resumeTurn(decision);
+            return engine.resumeTurn(decision.get());
         };
     }
 }

@@ -64,6 +64,14 @@ class DoctorCommandTest {
     }
 
     @Test
+    void aModelSettingThatARunRefusesFailsTheCheck() throws IOException {
+        cli.write(".claude/settings.json", "{\"model\":[\"opus\"]}");
+
+        assertThat(cli.run("-p", "go", "--trust-project").err()).contains("model must be text");
+        assertThat(cli.run("doctor", "--trust-project").out()).contains("model must be text");
+    }
+
+    @Test
     void aMissingKeyIsNamedAndNothingIsSent() {
         cli.environment().remove("ANTHROPIC_API_KEY");
 

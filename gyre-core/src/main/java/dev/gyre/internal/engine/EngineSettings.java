@@ -1,13 +1,11 @@
 package dev.gyre.internal.engine;
 
-import dev.gyre.internal.model.Models;
 import dev.gyre.internal.settings.Setting;
 import dev.gyre.internal.support.Names;
 import dev.gyre.model.Effort;
 import dev.gyre.model.ModelOptions;
 import dev.gyre.model.Thinking;
 import dev.gyre.tool.Tool;
-import dev.gyre.workspace.Workspace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -21,14 +19,6 @@ record EngineSettings(JsonNode json) {
     private static final int DEFAULT_IDLE_MILLIS = 300_000;
     private static final int MIN_RESULT_SIZE = 500;
     private static final int MIN_TASK_BUDGET = 20_000;
-
-    /** Returns the model to use when the caller names none. */
-    String model(Workspace workspace) {
-        return workspace
-                .variable("ANTHROPIC_MODEL")
-                .or(() -> get("model").text())
-                .orElse(Models.DEFAULT_MODEL);
-    }
 
     /** The setting is a name, or a list of which the first counts. */
     Optional<String> fallbackModel() {

@@ -82,7 +82,9 @@ public final class ModelChoice {
             return options.model;
         }
         return named(
-                options.modelName != null ? options.modelName : new EngineSettings(settings.merged()).model(workspace));
+                options.modelName != null
+                        ? options.modelName
+                        : settings.model(workspace).orElse(Models.DEFAULT_MODEL));
     }
 
     private ModelSettings modelSettings() {

@@ -3,6 +3,7 @@ package dev.gyre.internal.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.store.PrivateFiles;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
@@ -61,9 +61,8 @@ public final class JsonFiles {
     public static void update(Path file, Consumer<ObjectNode> change) {
         WRITING.lock();
         try {
-            Path folder = Files.createDirectories(
-                    requireNonNull(file.toAbsolutePath().getParent()),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Path folder = PrivateFiles.createFolders(
+                    requireNonNull(file.toAbsolutePath().getParent()));
             Path lockFile = folder.resolve("." + file.getFileName() + ".lock");
             try (FileChannel turn = FileChannel.open(
                     lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {

@@ -1,14 +1,11 @@
 package dev.gyre.internal.settings;
 
 import dev.gyre.error.GyreException;
-import dev.gyre.permission.SettingSource;
 import dev.gyre.permission.Trust;
 import dev.gyre.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** The user's lasting answer to whether a project's own files may run programs and widen permissions. */
@@ -24,9 +21,8 @@ public final class ProjectTrust {
      * stops at the repository's root, so that trusting a folder of checkouts does not trust the next clone.
      */
     public static boolean isRemembered(Workspace workspace) {
-        Path claude = workspace.variable("CLAUDE_CONFIG_DIR").isPresent() ? workspace.claudeHome() : workspace.home();
         return accepts(ownFile(workspace), workspace.folder())
-                || accepts(claude.resolve(".claude.json"), workspace.folder());
+                || accepts(SettingsFiles.claudeState(workspace), workspace.folder());
     }
 
     /** Records that the user trusts the project. */
@@ -40,8 +36,7 @@ public final class ProjectTrust {
 
     /** Lists what trusting the project would switch on, a line for each thing. */
     public static List<String> wanted(Workspace workspace) {
-        Set<SettingSource> sources = EnumSet.allOf(SettingSource.class);
-        return Settings.load(workspace, new SettingsOptions(sources, List.of(), List.of(), Trust.UNTRUSTED))
+        return Settings.load(workspace, SettingsOptions.allFiles(Trust.UNTRUSTED))
                 .ignored();
     }
 

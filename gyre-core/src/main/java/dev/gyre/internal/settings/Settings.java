@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.ReentrantLock;
@@ -151,6 +152,13 @@ public final class Settings {
     public @Nullable Callable<String> apiKeyHelper() {
         String command = Json.text(merged(), "apiKeyHelper");
         return command == null || command.isBlank() ? null : new ApiKeyHelper(command, workspace.with(environment()));
+    }
+
+    /** Returns the model for a caller who names none: that of the conversation's variables, or else of the settings. */
+    public Optional<String> model(Workspace conversation) {
+        return conversation
+                .variable("ANTHROPIC_MODEL")
+                .or(() -> Setting.of(merged(), "model").text());
     }
 
     /** Returns {@code permissions.defaultMode}. */

@@ -36,6 +36,12 @@ public final class SettingsFiles {
                 project.resolve(".gyre").resolve(name));
     }
 
+    /** Returns the file in which Claude Code keeps the user's trust in projects and their MCP servers. */
+    public static Path claudeState(Workspace workspace) {
+        Path folder = workspace.variable("CLAUDE_CONFIG_DIR").isPresent() ? workspace.claudeHome() : workspace.home();
+        return folder.resolve(".claude.json");
+    }
+
     /** Returns the folders in which an administrator keeps settings for the whole machine. */
     public static List<Path> managedFolders() {
         return System.getProperty("os.name").startsWith("Mac")

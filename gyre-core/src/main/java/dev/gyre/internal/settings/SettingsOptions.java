@@ -17,4 +17,9 @@ public record SettingsOptions(Set<SettingSource> sources, List<String> extra, Li
         extra = List.copyOf(extra);
         managed = List.copyOf(managed);
     }
+
+    /** Returns the options of a command line that gives no settings of its own. */
+    public static SettingsOptions allFiles(Trust trust) {
+        return new SettingsOptions(Set.of(SettingSource.values()), List.of(), List.of(), trust);
+    }
 }

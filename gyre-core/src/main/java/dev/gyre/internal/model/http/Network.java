@@ -64,7 +64,8 @@ public record Network(
                 : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.getHost(), portOf(proxy)));
     }
 
-    static int portOf(URI address) {
+    /** Returns the port that an address names, or else that of its scheme. */
+    public static int portOf(URI address) {
         int usual = "https".equalsIgnoreCase(address.getScheme()) ? 443 : 80;
         return address.getPort() < 0 ? usual : address.getPort();
     }

@@ -1,6 +1,7 @@
 package dev.gyre.internal.tool.web;
 
 import dev.gyre.internal.media.Images;
+import dev.gyre.internal.model.http.Network;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.internal.tool.BuiltInTool;
@@ -105,13 +106,10 @@ public final class WebFetchTool extends BuiltInTool {
     /** Another port is another service, except in the usual move from http to https. */
     private static boolean staysOnSite(URI from, URI to) {
         boolean sameScheme = from.getScheme().equalsIgnoreCase(to.getScheme());
-        boolean upgrade = to.getScheme().equalsIgnoreCase("https") && port(from) == 80 && port(to) == 443;
-        return from.getHost().equalsIgnoreCase(to.getHost()) && (upgrade || (sameScheme && port(from) == port(to)));
-    }
-
-    private static int port(URI address) {
-        int usual = address.getScheme().equalsIgnoreCase("https") ? 443 : 80;
-        return address.getPort() < 0 ? usual : address.getPort();
+        boolean upgrade =
+                to.getScheme().equalsIgnoreCase("https") && Network.portOf(from) == 80 && Network.portOf(to) == 443;
+        return from.getHost().equalsIgnoreCase(to.getHost())
+                && (upgrade || (sameScheme && Network.portOf(from) == Network.portOf(to)));
     }
 
     private static boolean isFetchable(URI address) {

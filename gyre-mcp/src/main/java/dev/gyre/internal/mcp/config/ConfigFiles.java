@@ -2,6 +2,7 @@ package dev.gyre.internal.mcp.config;
 
 import dev.gyre.error.GyreException;
 import dev.gyre.internal.settings.JsonFiles;
+import dev.gyre.internal.settings.SettingsFiles;
 import dev.gyre.internal.support.Json;
 import dev.gyre.internal.support.Texts;
 import dev.gyre.workspace.Workspace;
@@ -60,11 +61,7 @@ public final class ConfigFiles {
 
     /** Returns the file in which Claude Code keeps the servers of a scope. */
     public Path claudeFile(Scope scope) {
-        if (scope == Scope.PROJECT) {
-            return workspace.folder().resolve(".mcp.json");
-        }
-        return (workspace.variable("CLAUDE_CONFIG_DIR").isPresent() ? workspace.claudeHome() : workspace.home())
-                .resolve(".claude.json");
+        return scope == Scope.PROJECT ? workspace.folder().resolve(".mcp.json") : SettingsFiles.claudeState(workspace);
     }
 
     /** Returns whether Gyre's own file defines this server. */

@@ -2,13 +2,12 @@ package dev.gyre.internal.mcp.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.gyre.error.GyreException;
+import dev.gyre.internal.file.Wildcard;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -67,8 +66,6 @@ record UrlPattern(String scheme, String authority, String path) {
     }
 
     private static boolean fits(String pattern, String text) {
-        String regex =
-                Arrays.stream(pattern.split("\\*", -1)).map(Pattern::quote).collect(joining(".*"));
-        return Pattern.compile(regex, Pattern.DOTALL).matcher(text).matches();
+        return Wildcard.TEXT.matches(pattern, text);
     }
 }
