@@ -28,7 +28,6 @@ final class ToolCalls {
     }
 
     static ObjectNode describe(Block.ToolCall call) {
-
         ObjectNode description = about(call.id())
                 .put("title", CallLabel.of(call))
                 .put("name", call.name())

@@ -148,7 +148,6 @@ final class Chat {
             status = StatusLine.of(engine);
             return lastStep;
         } catch (RuntimeException | InterruptedException failure) {
-
             return () -> {
                 ui.scrollback().paragraph(Notices.error(Texts.describe(failure), ui.width()));
                 finish(false);

@@ -34,7 +34,6 @@ final class AgentTool implements Tool {
 
     /** Takes the agent that has this tool, and the depth of the subagents that it starts. */
     AgentTool(Subagents subagents, Supplier<Scope> parent, int depth) {
-
         this.subagents = subagents;
         this.parent = parent;
         this.depth = depth;

@@ -4,7 +4,6 @@ import dev.gyre.compaction.ContextLayer;
 import dev.gyre.compaction.ContextUsage;
 import dev.gyre.error.GyreException;
 import dev.gyre.event.Event;
-import dev.gyre.extension.Call;
 import dev.gyre.extension.Extension;
 import dev.gyre.internal.compaction.layer.Layers;
 import dev.gyre.internal.compaction.layer.Steps;
@@ -77,7 +76,7 @@ public final class Compactor {
     }
 
     /** Sees each result before it is stored. A file that never counts as in view is always read whole. Thread-safe. */
-    public ToolOutput admit(Call call, ToolOutput output) {
+    public ToolOutput admit(ToolOutput output) {
         return settings.isOn(CompactionSettings.DEDUPE) ? output : output.withContent(output.content());
     }
 

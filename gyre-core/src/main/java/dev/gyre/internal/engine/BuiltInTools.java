@@ -81,7 +81,7 @@ final class BuiltInTools implements Extension, JobListener {
     @Override
     public void ended(String taskId, String callId, String status, Path output, String summary) {
         session.events().emit(new Event.TaskEnded(taskId, callId, status, output, summary));
-        session.mailbox().tell("Background job " + taskId + " has ended: " + summary + " Its output is in " + output);
+        session.mailbox().tell("Background job " + taskId + " has ended: " + summary + ". Its output is in " + output);
     }
 
     @Override

@@ -142,7 +142,6 @@ final class TurnPlay implements TurnThread.Work {
         List<String> toolNames = new ArrayList<>();
 
         try {
-
             session.subagents()
                     .mainAgent()
                     .ifPresent(agent -> temporaryRules.add(session.permissions().denyForNow(agent.deny())));
@@ -201,7 +200,6 @@ final class TurnPlay implements TurnThread.Work {
     }
 
     private void begin(Message prompt) {
-
         inbox.review(prompt).ifPresent(reason -> {
             throw new Halt(Result.Reason.HOOK_STOPPED, reason);
         });

@@ -8,6 +8,7 @@ import dev.gyre.extension.Subagent;
 import dev.gyre.hook.Hook;
 import dev.gyre.hook.HookEvent;
 import dev.gyre.internal.settings.Settings;
+import dev.gyre.internal.support.Names;
 import dev.gyre.message.Block;
 import dev.gyre.message.Message;
 import dev.gyre.permission.Decision;
@@ -17,7 +18,6 @@ import dev.gyre.tool.ToolOutput;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -66,7 +66,7 @@ public final class Hooks implements Extension {
         if (!unknown.isEmpty()) {
             dispatcher.warn("hook_unsupported", "Gyre never runs the hooks of " + String.join(", ", unknown) + ".");
         }
-        start(reason.name().toLowerCase(Locale.ROOT));
+        start(Names.of(reason));
     }
 
     @Override

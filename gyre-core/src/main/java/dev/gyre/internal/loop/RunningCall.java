@@ -117,7 +117,7 @@ final class RunningCall {
         }
         String note = stopNote;
         Thread.interrupted(); // what is left to do, such as spilling the output, must not be cut short
-        result = limited(scope.compactor().admit(plan.call(scope.agent()), result));
+        result = limited(scope.compactor().admit(result));
         return note == null ? result : result.withNote(note).asError();
     }
 

@@ -15,7 +15,6 @@ import java.util.function.Predicate;
  *
  * @param environment the folder, platform, date and state of git
  * @param instructions the text of the instruction files, or "" if there are none
- *
  * @param warnings what was left out or cut, and why
  */
 public record ProjectContext(String environment, String instructions, List<String> warnings) {

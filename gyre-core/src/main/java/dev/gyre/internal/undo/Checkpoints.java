@@ -211,7 +211,6 @@ public final class Checkpoints implements Extension {
             return ToolOutput.error("Interrupted before it started.");
         }
         try {
-
             return work.get();
         } finally {
             commands.end(blindSpots == null ? List.of() : blindSpots.found());

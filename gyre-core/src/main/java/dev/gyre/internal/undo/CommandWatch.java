@@ -184,7 +184,6 @@ final class CommandWatch {
         boolean first = tree == null;
         since = Instant.now();
         try {
-
             Node known = tree == null ? lastSnapshot() : tree;
             Node next = new Scan(files, cancelled, true).run(known, suspects.apply(known), first);
             if (first && next.size > MAX_INLINE_DIFFERENCES && !next.equals(known)) {

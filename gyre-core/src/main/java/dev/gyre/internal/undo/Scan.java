@@ -102,7 +102,6 @@ final class Scan {
     /** {@code judge} says whether the ignore rules have to be asked, or the verdict in {@code known} still stands. */
     private Node visit(
             @Nullable Folder parent, Path path, Node known, Suspects suspects, boolean rulesChanged, boolean judge) {
-
         try {
             Stat stat = Stat.of(path);
             if (stat == null) {

@@ -179,7 +179,6 @@ final class MessagesPrompt {
         ObjectNode json = Json.object().put("type", "tool_result").put("tool_use_id", Portable.callId(result.callId()));
         ArrayNode content = json.putArray("content");
         for (Block block : result.content()) {
-
             ObjectNode piece = result.isError() ? null : block(block); // an error may hold only text
             if (!(block instanceof Block.Text text && text.text().isBlank())) {
                 content.add(piece == null ? inWords(block) : piece);
