@@ -33,6 +33,9 @@ public final class ValidHistory {
     private Role role = Role.USER;
     private List<Message> lastInput = List.of();
 
+    /** Only the first message keeps its id, from which a provider's cache key is made. */
+    private String firstId = "";
+
     /** A call, under the id that the history gives it and the one that is sent, which differ if the first is a repeat. */
     private static final class OpenCall {
         final String id;
@@ -52,6 +55,7 @@ public final class ValidHistory {
     public List<Message> of(List<Message> history) {
         if (!continuesLastInput(history)) {
             startAfresh();
+            firstId = history.isEmpty() ? "" : history.getFirst().id();
         }
         for (Message message : history.subList(lastInput.size(), history.size())) {
             add(message);
@@ -173,7 +177,8 @@ public final class ValidHistory {
             calls.clear();
             blocks.addAll(0, results);
         }
-        valid.add(new Message("", role, blocks.isEmpty() ? List.of(OPENING) : blocks, false));
+        valid.add(
+                new Message(valid.isEmpty() ? firstId : "", role, blocks.isEmpty() ? List.of(OPENING) : blocks, false));
         blocks = new ArrayList<>();
         role = role == Role.USER ? Role.ASSISTANT : Role.USER;
     }
