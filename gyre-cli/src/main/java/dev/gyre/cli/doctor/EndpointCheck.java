@@ -1,5 +1,6 @@
 package dev.gyre.cli.doctor;
 
+import dev.gyre.internal.model.anthropic.Hosting;
 import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.internal.model.http.Http;
 import dev.gyre.internal.model.http.Network;
@@ -24,7 +25,7 @@ record EndpointCheck(Provider provider, Workspace workspace, Settings settings) 
         boolean messages = provider.dialect() == Provider.Dialect.MESSAGES;
         Endpoint endpoint = new KeyedEndpoint(
                 provider, workspace, messages ? "/v1/models" : "/models", messages ? settings.apiKeyHelper() : null);
-        Map<String, String> headers = messages ? Map.of("anthropic-version", "2023-06-01") : Map.of();
+        Map<String, String> headers = messages ? Map.of("anthropic-version", Hosting.FIRST_VERSION) : Map.of();
         Request request = endpoint.authorize(new Request(endpoint.uri(false), headers, List.of(), LIMIT));
         String address = provider.address(workspace);
         try (Http http = new Http();

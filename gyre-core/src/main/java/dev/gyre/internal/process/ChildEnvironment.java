@@ -1,6 +1,8 @@
 package dev.gyre.internal.process;
 
+import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.workspace.Workspace;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +16,9 @@ public final class ChildEnvironment {
     /** Where the launcher keeps the user's {@code LC_ALL} when it replaces it for the JVM. Empty means unset. */
     private static final String LOCALE_PROPERTY = "gyre.locale";
 
-    private static final List<String> CREDENTIALS = List.of(
-            "ANTHROPIC_API_KEY",
+    /** The credentials beside each provider's key and headers. */
+    private static final List<String> OTHER_CREDENTIALS = List.of(
             "ANTHROPIC_AUTH_TOKEN",
-            "ANTHROPIC_CUSTOM_HEADERS",
             "ANTHROPIC_FOUNDRY_API_KEY",
             "ANTHROPIC_FOUNDRY_AUTH_TOKEN",
             "AWS_ACCESS_KEY_ID",
@@ -27,18 +28,8 @@ public final class ChildEnvironment {
             "AZURE_CLIENT_SECRET",
             "CLAUDE_CODE_OAUTH_TOKEN",
             "CLOUDSDK_AUTH_ACCESS_TOKEN",
-            "DEEPSEEK_API_KEY",
-            "DEEPSEEK_CUSTOM_HEADERS",
-            "GEMINI_API_KEY",
-            "GEMINI_CUSTOM_HEADERS",
             "GOOGLE_API_KEY",
-            "GOOGLE_APPLICATION_CREDENTIALS",
-            "OLLAMA_API_KEY",
-            "OLLAMA_CUSTOM_HEADERS",
-            "OPENAI_API_KEY",
-            "OPENAI_CUSTOM_HEADERS",
-            "OPENROUTER_API_KEY",
-            "OPENROUTER_CUSTOM_HEADERS");
+            "GOOGLE_APPLICATION_CREDENTIALS");
 
     private ChildEnvironment() {}
 
@@ -47,11 +38,12 @@ public final class ChildEnvironment {
         Map<String, String> environment = new HashMap<>(workspace.environment());
         List<String> passed =
                 List.of(environment.getOrDefault(PASS, "").replace(" ", "").split(",", -1));
-        for (String credential : CREDENTIALS) {
-            if (!passed.contains(credential)) {
-                environment.remove(credential);
-            }
+        List<String> credentials = new ArrayList<>(OTHER_CREDENTIALS);
+        for (Provider provider : Provider.ALL) {
+            credentials.addAll(List.of(provider.keyVariable(), provider.headersVariable()));
         }
+        credentials.removeAll(passed);
+        credentials.forEach(environment::remove);
         String locale = System.getProperty(LOCALE_PROPERTY);
         // A value other than the JVM's own was set for this conversation, and stays.
         if (locale != null && Objects.equals(environment.get("LC_ALL"), System.getenv("LC_ALL"))) {
