@@ -46,6 +46,14 @@ public record Setting(String key, JsonNode value) {
         return Optional.of(value.intValue());
     }
 
+    /** Returns an amount, such as of bytes, that may be too large for an {@code int}. */
+    public long amount(long ifAbsent) {
+        require(
+                value.isIntegralNumber() && value.canConvertToLong() && value.longValue() > 0,
+                "a whole number above 0");
+        return value.longValue(ifAbsent);
+    }
+
     public double number(double least, int most, double ifAbsent) {
         if (isAbsent()) {
             return ifAbsent;

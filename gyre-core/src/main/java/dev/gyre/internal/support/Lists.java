@@ -1,18 +1,33 @@
 package dev.gyre.internal.support;
 
+import dev.gyre.error.GyreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Splits lists that are written as one text. A bracket after a backslash does not count, and no item is empty. */
 public final class Lists {
     /** Commas and white space. */
     public static final String ANY_SEPARATOR = ", \t\r\n";
 
+    private static final Pattern NEXT_RULE = Pattern.compile("\\)[,\\s]+[\\w*-]+\\(");
+
     private Lists() {}
 
-    /** Splits permission rules or names outside parentheses, as in {@code Read, Bash(git add *)}. */
+    /**
+     * Splits permission rules or names outside parentheses, as in {@code Read, Bash(git add *)}.
+     *
+     * @throws GyreException if a parenthesis that is left open may have swallowed the next rule
+     */
     public static List<String> ofRules(String text) {
-        return split(text, ANY_SEPARATOR, '(', ')');
+        List<String> rules = split(text, ANY_SEPARATOR, '(', ')');
+        String last = rules.isEmpty() ? "" : rules.getLast();
+        boolean isOpen = split(last + " x", " ", '(', ')').size() == 1;
+        if (isOpen && NEXT_RULE.matcher(last).find()) {
+            throw new GyreException("A parenthesis is left open in `" + Texts.brief(last, 200)
+                    + "`, so it is not clear where a rule ends. Write one that is part of a command as \\(.");
+        }
+        return rules;
     }
 
     /** Splits globs at any of the separators outside braces, as in {@code *.md,*.{c,h}}. */

@@ -2,7 +2,7 @@ package dev.gyre.internal.undo;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.gyre.error.GyreException;
+import dev.gyre.internal.settings.Setting;
 import dev.gyre.internal.support.Json;
 import dev.gyre.session.Retention;
 import java.time.Duration;
@@ -16,26 +16,26 @@ public record UndoSettings(Supplier<JsonNode> settings) {
     /** Returns the retention that the settings ask for. */
     public Retention retention() {
         return new Retention(
-                Duration.ofDays(
-                        number("retention", "days", Retention.DEFAULT.maxAge().toDays())),
-                number("retention", "checkpointBytes", Retention.DEFAULT.checkpointBytes()));
+                Duration.ofDays(get("retention", "days")
+                        .amount(Retention.DEFAULT.maxAge().toDays())),
+                get("retention", "checkpointBytes").amount(Retention.DEFAULT.checkpointBytes()));
     }
 
     boolean enabled() {
-        return settings.get().path("checkpoints").path("enabled").asBoolean(true);
+        return get("checkpoints", "enabled").flag(true);
     }
 
     long maxFileBytes() {
-        return number("checkpoints", "maxFileBytes", 10 * MEBIBYTE);
+        return get("checkpoints", "maxFileBytes").amount(10 * MEBIBYTE);
     }
 
     long maxFiles() {
-        return number("checkpoints", "maxFiles", 50_000);
+        return get("checkpoints", "maxFiles").amount(50_000);
     }
 
     /** The default is lower where copies go to the heap or over the network. */
     long maxProjectBytes(boolean onLocalDisk) {
-        return number("checkpoints", "maxProjectBytes", (onLocalDisk ? 512 : 64) * MEBIBYTE);
+        return get("checkpoints", "maxProjectBytes").amount((onLocalDisk ? 512 : 64) * MEBIBYTE);
     }
 
     String commitTrailer() {
@@ -43,15 +43,7 @@ public record UndoSettings(Supplier<JsonNode> settings) {
                 .strip();
     }
 
-    private long number(String group, String name, long fallback) {
-        JsonNode value = settings.get().path(group).path(name);
-        if (value.isMissingNode() || value.isNull()) {
-            return fallback;
-        }
-        if (!value.isIntegralNumber() || !value.canConvertToLong() || value.longValue() < 1) {
-            throw new GyreException(
-                    "The setting " + group + "." + name + " must be a whole number above 0, not " + value + ".");
-        }
-        return value.longValue();
+    private Setting get(String group, String name) {
+        return Setting.of(settings.get(), group).get(name);
     }
 }

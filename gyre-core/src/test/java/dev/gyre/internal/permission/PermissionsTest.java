@@ -310,5 +310,7 @@ class PermissionsTest {
         assertThat(Lists.ofRules(" Edit,Bash(git log *), Bash(echo (a, b))  Read"))
                 .containsExactly("Edit", "Bash(git log *)", "Bash(echo (a, b))", "Read");
         assertThatThrownBy(() -> Court.of(pit, "", "Bash(rm *")).hasMessageContaining("Bash(rm *");
+        assertThatThrownBy(() -> Lists.ofRules("Bash(echo (*), Bash(rm *)")).hasMessageContaining("left open");
+        assertThat(Lists.ofRules("Bash(echo \\(*), Bash(rm *)")).hasSize(2);
     }
 }

@@ -49,7 +49,7 @@ public final class Draft {
 
     /** Ends the reply, closing what is still open. */
     public Reply finish(String id, StopReason stop, @Nullable String stopDetail, Usage usage, List<Charge> charges) {
-        boolean cut = stop == StopReason.MAX_TOKENS || stop == StopReason.MODEL_CONTEXT_WINDOW_EXCEEDED;
+        boolean cut = stop.isCutOff();
         List<Block> content = new ArrayList<>();
         Set<String> broken = new HashSet<>();
         for (Part part : parts) {
