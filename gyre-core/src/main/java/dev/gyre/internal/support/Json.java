@@ -85,6 +85,11 @@ public final class Json {
         return Trees.read(WITHOUT_DUPLICATES.createParser(ObjectReadContext.empty(), json));
     }
 
+    /** Returns a parser that is given its input piece by piece, through a {@code ByteArrayFeeder}. */
+    public static JsonParser fedParser() {
+        return FACTORY.createNonBlockingByteArrayParser(ObjectReadContext.empty());
+    }
+
     public static JsonParser parser(String json) {
         return FACTORY.createParser(ObjectReadContext.empty(), json);
     }

@@ -2,6 +2,7 @@ package dev.gyre.internal.model;
 
 import static dev.gyre.internal.model.RawServer.events;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gyre.cost.Bill;
 import dev.gyre.cost.Usage;
@@ -53,6 +54,30 @@ class OddStreamsTest {
                 .isEqualTo(
                         "[{'type':'text','text':'Hi','citations':[{'text':'cited'}]},{'type':'tool_use','id':'b','name':'Look','input':{}}]");
         assertThat(reply.usage()).isEqualTo(new Usage(7, 2, 0, 0, 0, 0));
+    }
+
+    @Test
+    void joinsPiecesOfAnyScriptAndLength() throws Exception {
+        String mixed = "aé世😀".repeat(20_000);
+        String stream = events(
+                START,
+                "{'type':'content_block_start','index':0,'content_block':{'type':'text','text':''}}",
+                "{'index':0,'delta':{'text':'" + mixed + "'},'extra':{'text':'no','index':9}}  ",
+                "{'index':0,'delta':{'text':'\\n\\ud83d'}}",
+                "{'index':0,'delta':{'text':'\\ude00'}}",
+                "{'type':'content_block_stop','index':0}");
+
+        assertThat(replyTo("opus", stream + STOP).content()).containsExactly(Block.text(mixed + "\n😀"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"{'index':0,'delta':{'text':'cut", "{'index':0,'delta':{'text':'a'}", "{}{}", "{} x", "12x"})
+    void anEventThatIsNotOneJsonValueFailsTheAttempt(String event) {
+        String start = "{'type':'content_block_start','index':0,'content_block':{'type':'text','text':''}}";
+
+        assertThatThrownBy(() -> replyTo("opus", events(START, start, event) + STOP))
+                .hasMessageContaining("malformed");
     }
 
     @Test

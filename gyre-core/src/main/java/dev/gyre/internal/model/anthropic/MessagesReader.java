@@ -28,6 +28,7 @@ final class MessagesReader implements Api.ReplyReader {
     private final boolean wantsEvents;
     private final Meter meter;
     private final Draft draft;
+    private final DeltaReader deltas = new DeltaReader();
     private final Map<Integer, Draft.Part> open = new HashMap<>();
     private String id = "";
     private @Nullable String stopReason;
@@ -43,7 +44,7 @@ final class MessagesReader implements Api.ReplyReader {
 
     @Override
     public boolean event(EventSource.Data data) throws ModelException {
-        Delta delta = Delta.read(data);
+        DeltaReader.Delta delta = deltas.read(data);
         if (delta == null) {
             other(data);
         } else {
@@ -150,6 +151,7 @@ final class MessagesReader implements Api.ReplyReader {
 
     @Override
     public Reply reply() throws ModelException {
+        deltas.close();
         if (!ended) {
             throw Failures.cutShort();
         }

@@ -7,7 +7,7 @@ import dev.gyre.model.ModelException;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
+import tools.jackson.core.async.ByteArrayFeeder;
 import tools.jackson.databind.JsonNode;
 
 /** The events of a streamed reply. */
@@ -29,8 +29,8 @@ public interface EventSource {
             this.length = length;
         }
 
-        public JsonParser parser() {
-            return Json.parser(buffer, offset, length);
+        public void feed(ByteArrayFeeder parser) {
+            parser.feedInput(buffer, offset, offset + length);
         }
 
         public JsonNode tree() {
