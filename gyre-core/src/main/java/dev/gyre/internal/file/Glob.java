@@ -37,7 +37,7 @@ public final class Glob {
 
     /** Takes braces literally, as git does. A last {@code **} needs at least one name. */
     public static Glob of(String pattern) {
-        String whole = pattern.endsWith("/**") ? pattern + "/*" : pattern;
+        String whole = pattern.endsWith("/**") || pattern.equals(ANY_NAMES) ? pattern + "/*" : pattern;
         return new Glob(Arrays.stream(whole.split("/"))
                 .filter(part -> !part.isEmpty() && !part.equals("."))
                 .toArray(String[]::new));
@@ -75,8 +75,7 @@ public final class Glob {
         return (names.isEmpty() || mayEndIn(names.getLast())) && matchesEach(names, first);
     }
 
-    /** Returns false if no path with this last name can match. It costs far less than {@link #matches}. */
-    boolean mayEndIn(String name) {
+    private boolean mayEndIn(String name) {
         return name.startsWith(lastStart) && name.endsWith(lastEnd);
     }
 

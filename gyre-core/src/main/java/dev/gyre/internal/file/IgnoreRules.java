@@ -51,12 +51,11 @@ public final class IgnoreRules {
 
     /** Takes all the names of an absolute path. The last rule that matches decides. */
     public boolean ignores(List<String> names, boolean isFolder) {
-        String name = names.getLast();
+
         for (int i = rules.size() - 1; i >= 0; i--) {
             Rule rule = rules.get(i);
-            if ((isFolder || !rule.foldersOnly())
-                    && rule.glob().mayEndIn(name)
-                    && rule.glob().matches(names, rule.depth())) {
+            if ((isFolder || !rule.foldersOnly()) && rule.glob().matches(names, rule.depth())) {
+
                 return rule.ignores();
             }
         }

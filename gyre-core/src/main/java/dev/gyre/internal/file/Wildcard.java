@@ -50,7 +50,7 @@ public enum Wildcard {
             int start = at + (negated ? 2 : 1);
             int end = pattern.indexOf(']', start + 1);
             if (end >= 0) {
-                return inSet(pattern.substring(start, end).codePoints().toArray(), c) != negated ? end + 1 : -1;
+                return inSet(pattern, start, end, c) != negated ? end + 1 : -1;
             }
         }
         boolean escapes = first == '\\' && at + 1 < pattern.length() && (this != TEXT || pattern.charAt(at + 1) == '*');
@@ -59,14 +59,15 @@ public enum Wildcard {
         return within(c, literal, literal) ? literalAt + Character.charCount(literal) : -1;
     }
 
-    private boolean inSet(int[] set, int c) {
-        int at = 0;
-        while (at < set.length) {
-            int last = at + 2 < set.length && set[at + 1] == '-' ? at + 2 : at;
-            if (within(c, set[at], set[last])) {
+    private boolean inSet(String pattern, int start, int end, int c) {
+        int at = start;
+        while (at < end) {
+            int dash = pattern.offsetByCodePoints(at, 1);
+            int last = dash + 1 < end && pattern.charAt(dash) == '-' ? dash + 1 : at;
+            if (within(c, pattern.codePointAt(at), pattern.codePointAt(last))) {
                 return true;
             }
-            at = last + 1;
+            at = pattern.offsetByCodePoints(last, 1);
         }
         return false;
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A call on a virtual thread of its own. It comes to an output whatever the tool does: throw, hang or overrun. */
 final class RunningCall {
     private static final System.Logger LOG = System.getLogger(RunningCall.class.getName());
-    private static final Patrol PATROL = new Patrol();
+
     private static final long TICKS_PER_HEARTBEAT = Duration.ofSeconds(5).dividedBy(Patrol.INTERVAL);
 
     /** How long an interrupted tool gets to return before it is left behind. */
@@ -56,7 +56,7 @@ final class RunningCall {
     /** Waits for the output, interrupting the tool at its time limit. */
     ToolOutput await() {
         Runnable tick = wakeUps::release;
-        PATROL.add(tick);
+        Patrol.INSTANCE.add(tick);
         try {
             for (int ticks = 1, ticksStopped = 0; !isDoneByNextTick(); ticks++) {
                 Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt);
@@ -73,7 +73,7 @@ final class RunningCall {
         } catch (InterruptedException e) {
             throw new IllegalStateException("The turn's thread is interrupted only where it allows that", e);
         } finally {
-            PATROL.remove(tick);
+            Patrol.INSTANCE.remove(tick);
         }
     }
 

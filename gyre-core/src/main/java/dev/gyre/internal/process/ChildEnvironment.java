@@ -2,11 +2,11 @@ package dev.gyre.internal.process;
 
 import dev.gyre.internal.model.catalogue.Provider;
 import dev.gyre.workspace.Workspace;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The variables that commands, hooks and servers inherit from a conversation. */
 public final class ChildEnvironment {
@@ -31,6 +31,12 @@ public final class ChildEnvironment {
             "GOOGLE_API_KEY",
             "GOOGLE_APPLICATION_CREDENTIALS");
 
+    private static final List<String> CREDENTIALS = Stream.concat(
+                    OTHER_CREDENTIALS.stream(),
+                    Provider.ALL.stream()
+                            .flatMap(provider -> Stream.of(provider.keyVariable(), provider.headersVariable())))
+            .toList();
+
     private ChildEnvironment() {}
 
     /** Returns a new, modifiable map: the workspace's variables without the credentials of model providers. */
@@ -38,12 +44,11 @@ public final class ChildEnvironment {
         Map<String, String> environment = new HashMap<>(workspace.environment());
         List<String> passed =
                 List.of(environment.getOrDefault(PASS, "").replace(" ", "").split(",", -1));
-        List<String> credentials = new ArrayList<>(OTHER_CREDENTIALS);
-        for (Provider provider : Provider.ALL) {
-            credentials.addAll(List.of(provider.keyVariable(), provider.headersVariable()));
+        for (String credential : CREDENTIALS) {
+            if (!passed.contains(credential)) {
+                environment.remove(credential);
+            }
         }
-        credentials.removeAll(passed);
-        credentials.forEach(environment::remove);
         String locale = System.getProperty(LOCALE_PROPERTY);
         // A value other than the JVM's own was set for this conversation, and stays.
         if (locale != null && Objects.equals(environment.get("LC_ALL"), System.getenv("LC_ALL"))) {

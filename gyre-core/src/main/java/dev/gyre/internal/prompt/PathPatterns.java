@@ -22,7 +22,7 @@ final class PathPatterns {
 
     private static List<String> alternatives(String glob) {
         try {
-            return Glob.expandBraces(glob.equals("**") ? "*" : glob.replaceAll("\\[[^\\[\\]/,]+]", "{$0,\\\\$0}"));
+            return Glob.expandBraces(glob.replaceAll("\\[[^\\[\\]/,]+]", "{$0,\\\\$0}"));
         } catch (GyreException tooMany) {
             return List.of();
         }

@@ -94,7 +94,7 @@ public final class Json {
         return FACTORY.createParser(ObjectReadContext.empty(), json);
     }
 
-    public static JsonParser parser(byte[] json, int offset, int length) {
+    private static JsonParser parser(byte[] json, int offset, int length) {
         return FACTORY.createParser(ObjectReadContext.empty(), json, offset, length);
     }
 

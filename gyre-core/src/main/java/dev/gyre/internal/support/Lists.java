@@ -10,7 +10,7 @@ public final class Lists {
     /** Commas and white space. */
     public static final String ANY_SEPARATOR = ", \t\r\n";
 
-    private static final Pattern NEXT_RULE = Pattern.compile("\\)[,\\s]+[\\w*-]+\\(");
+    private static final String NEXT_RULE = "\\)[,\\s]+[\\w*-]+\\(";
 
     private Lists() {}
 
@@ -22,8 +22,8 @@ public final class Lists {
     public static List<String> ofRules(String text) {
         List<String> rules = split(text, ANY_SEPARATOR, '(', ')');
         String last = rules.isEmpty() ? "" : rules.getLast();
-        boolean isOpen = split(last + " x", " ", '(', ')').size() == 1;
-        if (isOpen && NEXT_RULE.matcher(last).find()) {
+        boolean isOpen = split(last + " x", " ", '(', ')').size() == 1; // it swallows even a word that is added
+        if (isOpen && Pattern.compile(NEXT_RULE).matcher(last).find()) {
             throw new GyreException("A parenthesis is left open in `" + Texts.brief(last, 200)
                     + "`, so it is not clear where a rule ends. Write one that is part of a command as \\(.");
         }

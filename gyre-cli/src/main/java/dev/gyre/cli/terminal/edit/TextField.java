@@ -113,8 +113,9 @@ public final class TextField {
         if (rows.size() <= area.height() && to - from == text.length()) {
             return near;
         }
-        String place = "  line " + lineNumber(cursor) + " of " + lineNumber(text.length()) + " · "
-                + Words.count(text.length(), "character");
+        String whole = text();
+        String place = "  line " + TextLines.numberAt(whole, cursor) + " of "
+                + TextLines.numberAt(whole, whole.length()) + " · " + Words.count(whole.length(), "character");
         return near.within(area.less(1)).over(List.of(Line.of(place, Theme.DIM)));
     }
 
@@ -181,10 +182,6 @@ public final class TextField {
             at++;
         }
         return at;
-    }
-
-    private int lineNumber(int at) {
-        return TextLines.numberAt(text(), at);
     }
 
     private int lineStart(int at) {

@@ -1,6 +1,5 @@
 package dev.gyre.internal.model.http;
 
-import dev.gyre.internal.support.Patrol;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SocketChannel;
@@ -60,7 +59,7 @@ final class ConnectionPool {
 
     private final Network network;
     private final CloseableHttpClient client;
-    private final Patrol patrol = new Patrol();
+
     private final ReentrantLock tlsLock = new ReentrantLock();
     private @Nullable TlsSocketStrategy tls;
 
@@ -110,7 +109,7 @@ final class ConnectionPool {
         if (proxy != null) {
             goThrough(proxy, context);
         }
-        StallWatch watch = new StallWatch(exchange, request.idleLimit(), patrol);
+        StallWatch watch = new StallWatch(exchange, request.idleLimit());
         try {
             context.setAttribute(WATCH, watch);
             if (!request.body().isEmpty()) {

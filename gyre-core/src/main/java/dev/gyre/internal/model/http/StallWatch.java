@@ -12,18 +12,17 @@ import org.apache.hc.core5.concurrent.Cancellable;
  */
 final class StallWatch implements AutoCloseable {
     private final Cancellable exchange;
-    private final Patrol patrol;
+
     private final Runnable check = this::cancelIfStalled;
     private Duration limit;
     private volatile long deadline;
     private volatile boolean waiting;
     private volatile boolean stalled;
 
-    StallWatch(Cancellable exchange, Duration limit, Patrol patrol) {
+    StallWatch(Cancellable exchange, Duration limit) {
         this.exchange = exchange;
         this.limit = limit;
-        this.patrol = patrol;
-        patrol.add(check);
+        Patrol.INSTANCE.add(check);
     }
 
     void limitTo(Duration shorter) {
@@ -48,7 +47,7 @@ final class StallWatch implements AutoCloseable {
     /** Ends the watch, and drops the connection unless it has gone back to the pool. */
     @Override
     public void close() {
-        patrol.remove(check);
+        Patrol.INSTANCE.remove(check);
         exchange.cancel();
     }
 

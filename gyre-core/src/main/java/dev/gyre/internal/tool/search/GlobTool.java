@@ -54,7 +54,7 @@ final class GlobTool extends BuiltInTool {
                 : Search.root(input, context.workspace()).resolve(folders);
         String rest = pattern.substring(folders.length());
         List<Glob> globs = Glob.expandBraces(rest.isEmpty() ? "*" : rest).stream()
-                .map(glob -> Glob.of(glob.equals("**") ? "**/*" : glob))
+                .map(Glob::of)
                 .toList();
         return new Action(new Access.Read(root), () -> find(new Search(root, context, timeLimit), globs));
     }
